@@ -1,0 +1,32 @@
+"""Check a checkout.
+
+python3 packaging/check.py [PYTEST ARGUMENTS]   the tests
+python3 packaging/check.py lint                 ruff, mypy and import-linter
+python3 packaging/check.py benchmark [NAME...]  the benchmarks
+python3 packaging/check.py screenshots          remake the pictures in docs/
+"""
+
+import sys
+
+from environment import ROOT, prepare, run_python
+
+_LINT_IMPORTS = "from importlinter.cli import lint_imports_command; lint_imports_command()"
+_TASKS = {
+    "lint": [
+        ["-m", "ruff", "check", "."],
+        ["-m", "ruff", "format", "--check", "."],
+        ["-m", "mypy"],
+        ["-c", _LINT_IMPORTS],
+    ],
+    "benchmark": [["-m", "tests.benchmarks"]],
+    "screenshots": [["docs/screenshots.py"]],
+}
+
+if __name__ == "__main__":
+    prepare(for_development=True)
+    arguments = sys.argv[1:]
+    commands = (
+        _TASKS[arguments.pop(0)] if arguments and arguments[0] in _TASKS else [["-m", "pytest"]]
+    )
+    statuses = [run_python([*command, *arguments], ROOT) for command in commands]
+    sys.exit(next(filter(None, statuses), 0))
