@@ -1,0 +1,1 @@
+"""Civs, cities, units and tiles: everything around one city's happiness."""

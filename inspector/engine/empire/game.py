@@ -1,0 +1,121 @@
+"""A game as a save holds it."""
+
+from msgspec import Struct, structs
+
+from inspector.engine.empire.tiles import Map, Position
+from inspector.engine.errors import InputError
+from inspector.engine.happiness.inputs import Ruler, Specialist
+from inspector.engine.rules import Government, Rules
+from inspector.engine.words import find_name
+
+BARBARIANS = 0
+NOWHERE = -1
+"""The slot of a wonder that stands in no city, and the home of a unit that has none."""
+
+
+class Rates(Struct, frozen=True):
+    """In tenths. Luxury is what tax and science leave."""
+
+    tax: int
+    science: int
+
+    @property
+    def luxury(self) -> int:
+        return 10 - self.tax - self.science
+
+
+class Civ(Struct, frozen=True):
+    name: str
+    ruler: Ruler
+    government: Government
+    advances: frozenset[int]
+    city_count: int
+    """The game's own counter, which can differ from the number of cities on the map."""
+    allies: frozenset[int] = frozenset()
+
+
+class Unit(Struct, frozen=True):
+    """``position`` is None for a unit that stands on no tile of the map."""
+
+    slot: int
+    kind: int
+    owner: int
+    position: Position | None
+    home: int
+
+
+class Route(Struct, frozen=True):
+    partner: int
+    carries_food: bool = False
+
+
+class Stored(Struct, frozen=True):
+    """What the game last worked out for a city. It is not refreshed on saving."""
+
+    happy: int
+    unhappy: int
+    base_trade: int
+    trade: int
+    food: int
+    shields: int
+    tax: int
+    science: int
+
+
+class City(Struct, frozen=True, kw_only=True):
+    slot: int
+    name: str
+    owner: int
+    position: Position
+    size: int
+    worked: frozenset[int]
+    """Indexes into ``CITY_RADIUS``, without the centre."""
+    specialists: tuple[Specialist, ...] = ()
+    buildings: frozenset[int] = frozenset()
+    routes: tuple[Route, ...] = ()
+    food_box: int = 0
+    building_now: int | None = None
+    in_disorder: bool = False
+    celebrating: bool = False
+    stored: Stored | None = None
+
+
+class Game(Struct, frozen=True, kw_only=True):
+    """``wonders`` gives each wonder's city slot; ``civs`` and ``rates`` are indexed by owner."""
+
+    rules: Rules
+    map: Map
+    difficulty: int
+    civs: tuple[Civ, ...]
+    rates: tuple[Rates, ...]
+    cities: tuple[City, ...]
+    units: tuple[Unit, ...]
+    wonders: tuple[int, ...]
+    large_map: bool = False
+    scenario: bool = False
+    turn: int = 0
+    version: int | None = None
+
+    def is_human(self, city: City) -> bool:
+        return self.civs[city.owner].ruler is Ruler.HUMAN
+
+
+def find_civ(game: Game, typed: str) -> int:
+    """Take a civ by its number or by its name."""
+    if typed.isascii() and typed.isdigit() and len(typed) < 4:
+        if not BARBARIANS < int(typed) < len(game.civs):
+            raise InputError(f"there is no civ {typed}; they are numbered 1 to 7")
+        return int(typed)
+    owners = sorted({city.owner for city in game.cities} - {BARBARIANS})
+    owners = owners or list(range(BARBARIANS + 1, len(game.civs)))
+    return owners[find_name(typed, [game.civs[owner].name for owner in owners], "civ")]
+
+
+def played_as(game: Game, player: int) -> Game:
+    """Make one civ the only human, as choosing a side in a scenario does."""
+    civs = [
+        structs.replace(civ, ruler=Ruler.HUMAN if owner == player else Ruler.COMPUTER)
+        for owner, civ in enumerate(game.civs)
+    ]
+    civs[BARBARIANS] = game.civs[BARBARIANS]
+    return structs.replace(game, civs=tuple(civs))

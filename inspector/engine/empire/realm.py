@@ -1,0 +1,260 @@
+"""Looks a game up city by city, remembering each answer. Nothing here depends on the rates."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property, wraps
+from typing import TypeVar
+
+from msgspec import structs
+
+from inspector.engine.empire.army import FORTRESS_REACH, Muster, is_missed
+from inspector.engine.empire.game import BARBARIANS, City, Game, Unit
+from inspector.engine.empire.household import Household
+from inspector.engine.empire.links import Link, Roads
+from inspector.engine.empire.production import (
+    Partner,
+    Production,
+    Site,
+    harvest,
+    produce,
+    trade_from,
+)
+from inspector.engine.empire.tiles import CENTRE, Position, Tile, Works
+from inspector.engine.happiness.inputs import Holdings
+from inspector.engine.rules import Building, Role
+
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
+
+
+def _remembered(
+    method: Callable[["Realm", int], _Value],
+) -> Callable[["Realm", int], _Value]:
+    """Cache on the instance, so that the answers go when the realm does."""
+
+    @wraps(method)
+    def lookup(realm: "Realm", key: int) -> _Value:
+        answers: dict[int, _Value] = realm.__dict__.setdefault(name, {})
+        if key not in answers:
+            answers[key] = method(realm, key)
+        return answers[key]
+
+    name = f"{method.__name__}_answers"
+    return lookup
+
+
+def _grouped(pairs: Iterable[tuple[_Key, _Value]]) -> dict[_Key, list[_Value]]:
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return dict(groups)
+
+
+class Realm:
+    """``origin`` is the game as it was loaded, when this one is a what-if on top of it."""
+
+    def __init__(self, game: Game, origin: "Realm | None" = None) -> None:
+        self.game = game
+        self._origin = origin
+        self.cities = {city.slot: city for city in game.cities}
+
+    @property
+    def origin(self) -> "Realm":
+        return self._origin or self
+
+    @cached_property
+    def _units_at(self) -> dict[Position | None, list[Unit]]:
+        return _grouped((unit.position, unit) for unit in self.game.units)
+
+    @cached_property
+    def _units_of(self) -> dict[int, list[Unit]]:
+        return _grouped((unit.home, unit) for unit in self.game.units)
+
+    @cached_property
+    def _city_at(self) -> dict[Position, City]:
+        return {city.position: city for city in self.game.cities}
+
+    @cached_property
+    def _roads(self) -> Roads:
+        # What-ifs move no city and no rival's unit, so the paths stay as they were.
+        return self._origin._roads if self._origin else Roads(self.game)
+
+    @_remembered
+    def cities_of(self, owner: int) -> tuple[City, ...]:
+        return tuple(city for city in self.game.cities if city.owner == owner)
+
+    @_remembered
+    def _capitals(self, owner: int) -> tuple[City, ...]:
+        return tuple(city for city in self.cities_of(owner) if Building.PALACE in city.buildings)
+
+    @_remembered
+    def _civ_holdings(self, owner: int) -> Holdings:
+        game = self.game
+        rivals = (civ for other, civ in enumerate(game.civs) if other not in (owner, BARBARIANS))
+        expiries = {wonder.expires for wonder in game.rules.wonders}
+        return Holdings(
+            game.rules,
+            advances=game.civs[owner].advances,
+            rival_advances=frozenset().union(*(civ.advances & expiries for civ in rivals)),
+            wonders=frozenset(
+                wonder
+                for wonder, slot in enumerate(game.wonders)
+                if slot in self.cities and self.cities[slot].owner == owner
+            ),
+        )
+
+    def _is_sheltered(self, unit: Unit) -> bool:
+        land, position = self.game.map, unit.position
+        if position is None:
+            return False
+        if position in self._city_at:
+            return True
+        # A fortress bit together with the city bit is an airbase.
+        if land.works(position) & (Works.FORTRESS | Works.CITY) != Works.FORTRESS:
+            return False
+        cities = self.cities_of(unit.owner)
+        return any(land.steps(position, city.position) <= FORTRESS_REACH for city in cities)
+
+    def _muster(self, city: City) -> Muster:
+        kinds = self.game.rules.units
+        own = [unit for unit in self._units_of.get(city.slot, ()) if unit.owner == city.owner]
+        present = self._units_at.get(city.position, ())
+        return Muster(
+            garrison=tuple(unit for unit in present if kinds[unit.kind].attack > 0),
+            away=tuple(u for u in own if is_missed(kinds[u.kind], self._is_sheltered(u))),
+            supported=tuple(unit for unit in own if kinds[unit.kind].role < Role.DIPLOMACY),
+        )
+
+    @_remembered
+    def household(self, slot: int) -> Household:
+        game, city = self.game, self.cities[slot]
+        shared = self._civ_holdings(city.owner)
+        here = frozenset(wonder for wonder in shared.wonders if game.wonders[wonder] == slot)
+        holdings = structs.replace(shared, buildings=city.buildings, wonders_here=here)
+        civ = game.civs[city.owner]
+        return Household(city, civ, holdings, self._muster(city), game.difficulty, game.large_map)
+
+    @_remembered
+    def radius(self, slot: int) -> tuple[Position | None, ...]:
+        if self._origin:
+            return self._origin.radius(slot)
+        return self.game.map.radius(self.cities[slot].position)
+
+    @_remembered
+    def _tiles(self, slot: int) -> tuple[Tile | None, ...]:
+        if self._origin:
+            return self._origin._tiles(slot)
+        return tuple(place and self.game.map.tile(place) for place in self.radius(slot))
+
+    @cached_property
+    def _worked_by(self) -> dict[Position | None, City]:
+        return {
+            self.radius(city.slot)[index]: city
+            for city in self.game.cities
+            for index in (CENTRE, *city.worked)
+        }
+
+    def obstacle(self, slot: int, index: int) -> str | None:
+        """Why the city cannot put a worker on a tile of its radius, if it cannot."""
+        city, place = self.cities[slot], self.radius(slot)[index]
+        if index in city.worked:
+            return None
+        if place is None:
+            return "off the map"
+        if not self.game.map.explored_by(place, city.owner):
+            return "unexplored"
+        if other := self._city_at.get(place):
+            return f"the site of {other.name}"
+        if other := self._worked_by.get(place):
+            return f"worked by {other.name}"
+        if any(unit.owner != city.owner for unit in self._units_at.get(place, ())):
+            return "held by a foreign unit"
+        return None
+
+    @_remembered
+    def free_tiles(self, slot: int) -> tuple[int, ...]:
+        idle = (index for index in range(CENTRE) if index not in self.cities[slot].worked)
+        return tuple(index for index in idle if self.obstacle(slot, index) is None)
+
+    def _nearest_capital(self, city: City) -> City | None:
+        land = self.game.map
+        return min(
+            self._capitals(city.owner),
+            key=lambda capital: land.distance(city.position, capital.position),
+            default=None,
+        )
+
+    @_remembered
+    def ground(self, slot: int) -> Site:
+        """The site without its routes and roads, which take a path search."""
+        city = self.cities[slot]
+        capital = self._nearest_capital(city)
+        distance = self.game.map.distance(city.position, capital.position) if capital else None
+        return Site(self._tiles(slot), distance, food_from_routes=self._food_routes.get(slot, 0))
+
+    @cached_property
+    def _food_routes(self) -> dict[int, int]:
+        balance: dict[int, int] = defaultdict(int)
+        for city in self.game.cities:
+            for route in city.routes:
+                if route.carries_food:
+                    balance[city.slot] -= 1
+                    balance[route.partner] += 1
+        return balance
+
+    def _capital_link(self, city: City) -> Link:
+        capital = self._nearest_capital(city)
+        if capital is None:
+            return Link.NONE
+        land = self.game.map
+        if land.land_mass(city.position) != land.land_mass(capital.position):
+            return Link(Building.AIRPORT in city.buildings & capital.buildings)
+        return self._roads.link(city.owner, city.position, capital.position)
+
+    def _partner(self, city: City, other: City) -> Partner:
+        return Partner(
+            other.name,
+            self._base_trade(other.slot),
+            self._roads.link(city.owner, city.position, other.position),
+            other.owner == city.owner,
+            Building.AIRPORT in other.buildings,
+        )
+
+    @_remembered
+    def site(self, slot: int) -> Site:
+        city = self.cities[slot]
+        partners = tuple(
+            self._partner(city, self.cities[route.partner])
+            for route in city.routes
+            if not route.carries_food and route.partner in self.cities
+        )
+        return structs.replace(
+            self.ground(slot), capital_link=self._capital_link(city), partners=partners
+        )
+
+    @_remembered
+    def production(self, slot: int) -> Production:
+        return produce(self.household(slot), self.site(slot))
+
+    @_remembered
+    def _computed_base_trade(self, slot: int) -> int:
+        home, ground = self.household(slot), self.ground(slot)
+        return trade_from(home, ground, harvest(home, ground).trade).base
+
+    def _base_trade(self, slot: int) -> int:
+        computed, stored = self._computed_base_trade(slot), self.cities[slot].stored
+        unchanged = computed == self.origin._computed_base_trade(slot)
+        return stored.base_trade if stored and unchanged else computed
+
+    def settle_trade(self, slot: int, computed: int) -> int:
+        """The game's stored figure stands, stale or not, until a change alters the trade."""
+        stored = self.cities[slot].stored
+        unchanged = stored and computed == self.origin.production(slot).trade.net
+        return stored.trade if stored and unchanged else computed
+
+    @_remembered
+    def net_trade(self, slot: int) -> int:
+        stored = self.cities[slot].stored
+        if stored and self._origin is None:
+            return stored.trade
+        return self.settle_trade(slot, self.production(slot).trade.net)

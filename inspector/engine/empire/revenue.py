@@ -1,0 +1,103 @@
+"""Net trade divided into luxury, tax and science, and the upkeep that tax must pay."""
+
+from msgspec import Struct
+
+from inspector.engine.empire.game import Rates
+from inspector.engine.empire.household import Household
+from inspector.engine.happiness.buildings import tithes
+from inspector.engine.happiness.inputs import (
+    MARKETS,
+    Luxury,
+    Ruler,
+    Specialist,
+    count_productive,
+    gather_luxury,
+)
+from inspector.engine.rules import Advance, Building, Government, Wonder
+
+_SPECIALIST_YIELD = 3
+_PRINCE = 2
+_FREE_TO_THE_DEVOUT = frozenset({Building.TEMPLE, Building.COLOSSEUM, Building.CATHEDRAL})
+
+
+class Tax(Struct, frozen=True):
+    trade: int
+    taxmen: int
+    tithes: int
+    markets: int
+
+    @property
+    def total(self) -> int:
+        return self.trade + self.taxmen + self.tithes + self.markets
+
+
+class Science(Struct, frozen=True):
+    trade: int
+    scientists: int
+    lost: int
+    libraries: int
+    copernicus: int
+
+    @property
+    def total(self) -> int:
+        return self.trade + self.scientists - self.lost + self.libraries + self.copernicus
+
+
+def _share(trade: int, tenths: int, most: int) -> int:
+    # The game adds 4, not 5, so an exact half rounds down.
+    return max(0, min((trade * tenths + 4) // 10, most))
+
+
+def _split(home: Household, rates: Rates, trade: int) -> tuple[int, int]:
+    """The luxury and the science that come straight from trade; tax gets the rest."""
+    luxury = _share(trade, rates.luxury, trade)
+    if home.civ.government is not Government.FUNDAMENTALISM:
+        return luxury, _share(trade, rates.science, trade - luxury)
+    rate = min(rates.science, home.rules.cosmic.fundamentalism_science_rate)
+    science = _share(trade, rate, trade - luxury)
+    return (luxury, science) if home.civ.ruler is Ruler.HUMAN else (0, science + luxury)
+
+
+def luxury_of(home: Household, rates: Rates, trade: int) -> Luxury:
+    cups, _ = _split(home, rates, trade)
+    return gather_luxury(cups, home.city.specialists, home.holdings.buildings)
+
+
+def tax_of(home: Household, rates: Rates, trade: int) -> Tax:
+    share = trade - sum(_split(home, rates, trade))
+    taxmen = _SPECIALIST_YIELD * count_productive(home.city.specialists, Specialist.TAXMAN)
+    tithe = tithes(home.holdings, home.civ.government)
+    markets = (share + taxmen + tithe) * len(MARKETS & home.holdings.buildings) // 2
+    return Tax(share, taxmen, tithe, markets)
+
+
+def science_of(home: Household, rates: Rates, trade: int) -> Science:
+    holdings = home.holdings
+    _, share = _split(home, rates, trade)
+    scientists = _SPECIALIST_YIELD * count_productive(home.city.specialists, Specialist.SCIENTIST)
+    science = share + scientists
+    lost = 0
+    if home.civ.government is Government.FUNDAMENTALISM:
+        lost = science * home.rules.cosmic.fundamentalism_science_loss // 100
+    science -= lost
+    schools = (
+        (Building.LIBRARY in holdings.buildings)
+        + (Building.UNIVERSITY in holdings.buildings)
+        + (Building.RESEARCH_LAB in holdings.buildings or holdings.has_wonder(Wonder.SETI))
+    )
+    libraries = science * schools // (1 if holdings.has_wonder_here(Wonder.NEWTON) else 2)
+    copernicus = science + libraries if holdings.has_wonder_here(Wonder.COPERNICUS) else 0
+    return Science(share, scientists, lost, libraries, copernicus)
+
+
+def upkeep_of(home: Household, building: int) -> int:
+    government, holdings = home.civ.government, home.holdings
+    if government is Government.ANARCHY:
+        return 0
+    if government is Government.FUNDAMENTALISM and building in _FREE_TO_THE_DEVOUT:
+        return 0
+    upkeep = home.rules.buildings[building].upkeep
+    if building == Building.BARRACKS:
+        upkeep = max(0, upkeep - (home.difficulty < _PRINCE))
+        upkeep += len({Advance.GUNPOWDER, Advance.MOBILE_WARFARE} & holdings.advances)
+    return 0 if upkeep == 1 and holdings.has_wonder(Wonder.ADAM_SMITH) else upkeep

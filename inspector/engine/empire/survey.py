@@ -1,0 +1,103 @@
+"""A game's cities, each analysed when it is first asked for."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import Struct, structs
+
+from inspector.engine.empire.game import City, Game, Rates
+from inspector.engine.empire.household import Household
+from inspector.engine.empire.production import Production
+from inspector.engine.empire.realm import Realm
+from inspector.engine.empire.revenue import luxury_of, science_of, tax_of, upkeep_of
+from inspector.engine.happiness.analysis import Analysis, Status, analyse
+from inspector.engine.rules import Building
+
+
+class Output(NamedTuple):
+    """A turn's surplus: food after eating, shields after support, gold after upkeep."""
+
+    food: int
+    shields: int
+    gold: int
+    science: int
+
+    def minus(self, other: "Output") -> "Output":
+        return Output(*(mine - theirs for mine, theirs in zip(self, other, strict=True)))
+
+
+def capitalization(home: Household, production: Production) -> int:
+    selling = home.city.building_now == Building.CAPITALIZATION
+    return max(0, production.shields.surplus) if selling else 0
+
+
+def output_of(home: Household, production: Production, rates: Rates, trade: int) -> Output:
+    """What the city makes when it is not in disorder."""
+    upkeep = sum(upkeep_of(home, building) for building in home.holdings.buildings)
+    gold = tax_of(home, rates, trade).total + capitalization(home, production) - upkeep
+    science = science_of(home, rates, trade).total
+    return Output(production.food.surplus, production.shields.surplus, gold, science)
+
+
+class CityReport(Struct, frozen=True, dict=True, eq=False):
+    realm: Realm
+    home: Household
+    rates: Rates
+    trade: int
+    analysis: Analysis
+
+    @property
+    def city(self) -> City:
+        return self.home.city
+
+    @property
+    def production(self) -> Production:
+        return self.realm.production(self.city.slot)
+
+    @cached_property
+    def output(self) -> Output:
+        return output_of(self.home, self.production, self.rates, self.trade)
+
+    @property
+    def matches_stored(self) -> bool:
+        stored = self.city.stored
+        return stored is None or (stored.happy, stored.unhappy) == self.analysis.mood[:2]
+
+    @property
+    def trouble(self) -> tuple[int, ...]:
+        """Sorts the worst city first."""
+        analysis = self.analysis
+        happy, unhappy, angry = analysis.mood
+        rank = (Status.RIOT, Status.CALM, Status.CELEBRATION).index(analysis.status)
+        return rank, happy - unhappy, -angry, -unhappy, -self.city.size, self.city.slot
+
+
+class Survey:
+    """Safe to read from several threads: a race only works an answer out twice."""
+
+    def __init__(self, game: Game, realm: Realm | None = None) -> None:
+        self.game = game
+        self.realm = realm or Realm(game)
+        self._reports: dict[int, CityReport] = {}
+
+    def report(self, slot: int) -> CityReport:
+        if slot not in self._reports:
+            home = self.realm.household(slot)
+            rates, trade = self.game.rates[home.city.owner], self.realm.net_trade(slot)
+            analysis = analyse(home.happiness_inputs(luxury_of(home, rates, trade)))
+            self._reports[slot] = CityReport(self.realm, home, rates, trade, analysis)
+        return self._reports[slot]
+
+    def reports(self, every_civ: bool = False) -> list[CityReport]:
+        game = self.game
+        return [self.report(city.slot) for city in game.cities if every_civ or game.is_human(city)]
+
+    def reports_of(self, owner: int) -> list[CityReport]:
+        return [self.report(city.slot) for city in self.realm.cities_of(owner)]
+
+    def varied(self, game: Game) -> "Survey":
+        """Survey a what-if of the same loaded game, reusing the work if only the rates differ."""
+        for realm in (self.realm, self.realm.origin):
+            if structs.replace(game, rates=realm.game.rates) == realm.game:
+                return Survey(game, realm)
+        return Survey(game, Realm(game, self.realm.origin))

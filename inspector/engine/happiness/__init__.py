@@ -1,0 +1,1 @@
+"""One city's five phases, their causes and the resulting status."""

@@ -1,0 +1,76 @@
+"""Phase 0: unhappiness from the city's size and from the number of cities."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from inspector.engine.arithmetic import divide
+from inspector.engine.happiness.cause import Cause, absence
+from inspector.engine.happiness.inputs import CityInputs, Ruler
+from inspector.engine.rules import Building, Government
+from inspector.engine.words import counted
+
+
+class CityLimit(Struct, frozen=True):
+    """The number-of-cities pattern. ``free`` is G, the most cities that cost nothing."""
+
+    free: int
+
+    def column(self, slot: int) -> int:
+        return slot % self.free
+
+    def unhappy(self, city_count: int, slot: int) -> int:
+        return divide(city_count - self.free + self.column(slot), self.free)
+
+    def next_hit(self, city_count: int, slot: int) -> int:
+        """The number of cities at which this slot gets one more unhappy citizen."""
+        return (self.unhappy(city_count, slot) + 2) * self.free - self.column(slot)
+
+
+def city_limit(city: CityInputs) -> CityLimit:
+    riot_factor = city.riot_factor - 2 * city.difficulty + 2 * city.large_map
+    return CityLimit(max(1, divide((city.government // 2 + 2) * riot_factor, 2)))
+
+
+def limit_exemption(city: CityInputs) -> str | None:
+    """Why the number of cities does not matter to this city, if it does not."""
+    if city.ruler is not Ruler.HUMAN:
+        return "only human players pay for many cities"
+    if city.government is Government.COMMUNISM:
+        return f"{city.rules.governments[city.government]} ignores the number of cities"
+    return None
+
+
+def _born_content(city: CityInputs) -> tuple[int, str]:
+    if city.ruler is not Ruler.HUMAN:
+        return city.first_unhappy_size - 4, "in a computer's city"
+    first_unhappy = city.first_unhappy_size - city.difficulty
+    has_soldiers = city.away or (city.garrison and city.garrison_is_local)
+    if first_unhappy < 2 and Building.PALACE in city.holdings.buildings and not has_soldiers:
+        return 1, "in a capital that supports no soldier"
+    return first_unhappy - 1, f"at {city.rules.difficulties[city.difficulty]}"
+
+
+@lru_cache(maxsize=1024)
+def _size_cause(size: int, content: int, where: str) -> Cause:
+    if content >= 0:
+        note = f"{counted(content, 'citizen is', 'citizens are')} born content {where}"
+    else:
+        note = f"every citizen and {-content} more are born unhappy {where}"
+    return Cause("size", f"Size {size}", note, unhappy=size - content)
+
+
+@lru_cache(maxsize=4096)
+def _count_cause(limit: CityLimit, city_count: int, slot: int) -> Cause:
+    free = counted(limit.free, "is", "are")
+    note = f"{free} free; this city gets 1 more at {limit.next_hit(city_count, slot)} cities"
+    name = counted(city_count, "city", "cities")
+    return Cause("cities", name, note, unhappy=limit.unhappy(city_count, slot))
+
+
+def base_causes(city: CityInputs) -> tuple[Cause, ...]:
+    size = _size_cause(city.size, *_born_content(city))
+    if exemption := limit_exemption(city):
+        source = "cities" if city.ruler is Ruler.HUMAN else "computer"
+        return size, absence(source, counted(city.city_count, "city", "cities"), exemption)
+    return size, _count_cause(city_limit(city), city.city_count, city.slot)

@@ -1,0 +1,58 @@
+"""One named reason for a change of mood, or for the lack of one."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from inspector.engine.words import signed
+
+
+class Action(StrEnum):
+    ADD = "add"
+    POLICE = "police"
+    """Lowers U, but never below 0."""
+    CLEAR_UNHAPPY = "clear unhappy"
+    CLEAR_ALL = "clear all"
+
+
+class Cause(Struct, frozen=True):
+    """``source`` is a stable key that also names the picture; ``note`` gives the reason.
+
+    The amounts are added to H, U and A before normalising. For every action but ``ADD`` they
+    depend on the mood, and the analysis fills in what the cause really did.
+    """
+
+    source: str
+    name: str
+    note: str
+    happy: int = 0
+    unhappy: int = 0
+    angry: int = 0
+    action: Action = Action.ADD
+    absent: bool = False
+    """The city lacks the thing, as opposed to having it to no effect."""
+
+    @property
+    def idle(self) -> bool:
+        return not (self.happy or self.unhappy or self.angry)
+
+    @property
+    def helps(self) -> bool:
+        return self.happy - self.unhappy - self.angry > 0
+
+    @property
+    def amount(self) -> str:
+        parts = ((self.happy, "happy"), (self.unhappy, "unhappy"), (self.angry, "angry"))
+        return ", ".join(f"{signed(count)} {mood}" for count, mood in parts if count)
+
+    @property
+    def sentence(self) -> str:
+        if self.absent:
+            return f"{self.name}: {self.note}" if self.note else self.name
+        if self.idle:
+            return f"{self.name} idle: {self.note}"
+        return f"{self.name} {self.amount}: {self.note}"
+
+
+def absence(source: str, name: str, note: str = "") -> Cause:
+    return Cause(source, name, note, absent=True)

@@ -1,0 +1,30 @@
+"""Phase 1: two cups make one citizen happy."""
+
+from functools import lru_cache
+
+from inspector.engine.happiness.cause import Cause, absence
+from inspector.engine.happiness.inputs import Luxury
+from inspector.engine.words import counted, listed
+
+CUPS_PER_HAPPY = 2
+
+
+@lru_cache(maxsize=4096)
+def luxury_causes(luxury: Luxury) -> tuple[Cause, ...]:
+    happy, left_over = divmod(luxury.total, CUPS_PER_HAPPY)
+    if not luxury.total:
+        return (absence("luxury", "No luxuries", "two cups would make one citizen happy"),)
+    causes = []
+    if happy:
+        origins = (
+            (luxury.trade, "trade"),
+            (luxury.entertainers, "entertainers"),
+            (luxury.markets, "markets"),
+        )
+        note = listed(f"{cups} from {origin}" for cups, origin in origins if cups)
+        if luxury.trade == luxury.total:
+            note = "two cups make one citizen happy"
+        causes.append(Cause("luxury", counted(luxury.total, "cup"), note, happy=happy))
+    if left_over:
+        causes.append(Cause("luxury", "1 cup", "one cup is left over; it takes two"))
+    return tuple(causes)

@@ -1,0 +1,109 @@
+"""An analysis in plain sentences: the verdict, and the oddities worth a remark."""
+
+from msgspec import Struct
+
+from inspector.engine.happiness.analysis import WONDERS, Analysis, Status, happy_to_celebrate
+from inspector.engine.happiness.inputs import Ruler
+from inspector.engine.happiness.normalise import Rule
+from inspector.engine.rules import Wonder
+from inspector.engine.words import counted
+
+
+class Remark(Struct, frozen=True):
+    key: str
+    phase: int
+    title: str
+    text: str
+
+
+def _blame(analysis: Analysis) -> str:
+    city = analysis.city
+    burdens = [cause for phase in analysis.phases for cause in phase.causes if cause.unhappy > 0]
+    eased = sum(
+        cause.unhappy
+        for phase in analysis.phases
+        for cause in phase.causes
+        if cause.source in ("police-station", "suffrage")
+    )
+    weights = {cause: cause.unhappy + eased * (cause.source == "away") for cause in burdens}
+    burdens = [cause for cause in burdens if weights[cause] > 0]
+    if not burdens:
+        return ""
+    heaviest = max(burdens, key=weights.__getitem__)
+    reason = {
+        "size": f"its size of {city.size}",
+        "cities": f"the empire's {counted(city.city_count, 'city', 'cities')}",
+        "away": f"{counted(len(city.away), 'unit')} away",
+    }.get(heaviest.source, heaviest.name)
+    if len(burdens) == 1:
+        return f", because of {reason}"
+    mostly = 2 * weights[heaviest] > sum(weights[cause] for cause in burdens)
+    return f", {'mostly' if mostly else 'partly'} because of {reason}"
+
+
+def verdict(name: str, analysis: Analysis) -> str:
+    happy, unhappy, _ = analysis.mood
+    tally = f"{unhappy} unhappy against {happy} happy"
+    if analysis.status is Status.RIOT:
+        theatre = analysis.city.holdings.has_wonder_here(Wonder.SHAKESPEARE)
+        despite = f" despite {analysis.city.rules.wonders[Wonder.SHAKESPEARE].name}" * theatre
+        return f"{name} riots{despite}: {tally}{_blame(analysis)}."
+    if analysis.status is Status.CELEBRATION:
+        size = analysis.city.size
+        needed = happy_to_celebrate(size)
+        return f"{name} celebrates: {happy} of {size} happy, {needed} needed, and no one unhappy."
+    if analysis.city.ruler is Ruler.BARBARIAN:
+        return f"{name} is calm: barbarian cities never riot or celebrate."
+    if not unhappy:
+        return f"{name} is calm: no one is unhappy."
+    return f"{name} is calm: {tally}{', and a tie keeps the peace' * (happy == unhappy)}."
+
+
+def _quirk(analysis: Analysis) -> Remark | None:
+    for number, phase in enumerate(analysis.phases):
+        pushed_out = sum(step.rule is Rule.PUSH_OUT_ANGRY for step in phase.steps)
+        turned = min(pushed_out, phase.mood.happy - phase.before.happy)
+        if turned > 0:
+            who = counted(turned, "angry citizen turns", "angry citizens turn")
+            return Remark(
+                "quirk",
+                number,
+                "Black to happy",
+                f"In the {phase.name} row {who} straight to happy. With no one content, a new "
+                "happy citizen normally just cancels an unhappy one; while anyone is angry, "
+                "the game drops the angry face instead.",
+            )
+    return None
+
+
+def _shakespeare(analysis: Analysis) -> Remark | None:
+    holdings = analysis.city.holdings
+    if not (analysis.mood.unhappy and holdings.has_wonder_here(Wonder.SHAKESPEARE)):
+        return None
+    outcome = "A riot" if analysis.status is Status.RIOT else "Unhappy"
+    left = counted(analysis.mood.unhappy, "unhappy citizen")
+    return Remark(
+        "shakespeare",
+        WONDERS,
+        f"{outcome} despite {holdings.rules.wonders[Wonder.SHAKESPEARE].name}",
+        "The wonder clears unhappiness but not the anger beneath it, and that anger comes back "
+        f"as {left}.",
+    )
+
+
+def _hidden_anger(analysis: Analysis) -> Remark | None:
+    for number, phase in enumerate(analysis.phases):
+        if (hidden := phase.mood.angry - phase.mood.unhappy) > 0:
+            return Remark(
+                "hidden-anger",
+                number,
+                "More anger than faces",
+                f"After the {phase.name} row the city carries {hidden} more anger than it has "
+                "black faces, so relief can seem to do nothing.",
+            )
+    return None
+
+
+def remarks(analysis: Analysis) -> tuple[Remark, ...]:
+    found = (_shakespeare(analysis), _quirk(analysis), _hidden_anger(analysis))
+    return tuple(remark for remark in found if remark)

@@ -1,0 +1,202 @@
+"""Civilization II's rules tables.
+
+A row means what its position means: building 4 acts as the Temple whatever it is called. The
+enums name the rows that the game's code singles out.
+"""
+
+from collections.abc import Set
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+
+NO_ADVANCE = -1
+"""As a prerequisite, none is needed; as an expiry, it never comes."""
+UNREACHABLE = -2
+"""As a prerequisite, the thing can never be built."""
+
+MAX_CITY_SIZE = 127
+MAX_CITIES = 255
+
+
+class Government(IntEnum):
+    ANARCHY = 0
+    DESPOTISM = 1
+    MONARCHY = 2
+    COMMUNISM = 3
+    FUNDAMENTALISM = 4
+    REPUBLIC = 5
+    DEMOCRACY = 6
+
+    @property
+    def has_martial_law(self) -> bool:
+        return self <= Government.COMMUNISM
+
+    @property
+    def is_representative(self) -> bool:
+        return self >= Government.REPUBLIC
+
+    @property
+    def highest_rate(self) -> int:
+        """The limit on each of tax, science and luxury, in tenths."""
+        return (6, 6, 7, 8, 8, 8, 10)[self]
+
+
+class Advance(IntEnum):
+    CEREMONIAL_BURIAL = 9
+    COMMUNISM = 15
+    ELECTRONICS = 24
+    GUNPOWDER = 35
+    MOBILE_WARFARE = 53
+    MONOTHEISM = 55
+    MYSTICISM = 56
+    RAILROAD = 67
+    THEOLOGY = 82
+    FUTURE_TECHNOLOGY = 89
+
+
+class Building(IntEnum):
+    PALACE = 1
+    BARRACKS = 2
+    GRANARY = 3
+    TEMPLE = 4
+    MARKETPLACE = 5
+    LIBRARY = 6
+    COURTHOUSE = 7
+    AQUEDUCT = 9
+    BANK = 10
+    CATHEDRAL = 11
+    UNIVERSITY = 12
+    COLOSSEUM = 14
+    FACTORY = 15
+    MANUFACTURING_PLANT = 16
+    POWER_PLANT = 19
+    HYDRO_PLANT = 20
+    NUCLEAR_PLANT = 21
+    STOCK_EXCHANGE = 22
+    SEWER_SYSTEM = 23
+    SUPERMARKET = 24
+    SUPERHIGHWAYS = 25
+    RESEARCH_LAB = 26
+    SOLAR_PLANT = 29
+    HARBOR = 30
+    OFFSHORE_PLATFORM = 31
+    AIRPORT = 32
+    POLICE_STATION = 33
+    PORT_FACILITY = 34
+    CAPITALIZATION = 38
+
+
+CITY_BUILDINGS = range(Building.PALACE, Building.PORT_FACILITY + 1)
+"""The rows that a city can hold; later ones are spaceship parts and Capitalization."""
+
+
+class Wonder(IntEnum):
+    HANGING_GARDENS = 1
+    COLOSSUS = 2
+    ORACLE = 5
+    KING_RICHARD = 8
+    MICHELANGELO = 10
+    COPERNICUS = 11
+    SHAKESPEARE = 13
+    BACH = 15
+    NEWTON = 16
+    ADAM_SMITH = 17
+    SUFFRAGE = 21
+    HOOVER_DAM = 22
+    SETI = 26
+    CURE_FOR_CANCER = 27
+
+
+class Domain(IntEnum):
+    LAND = 0
+    AIR = 1
+    SEA = 2
+
+
+class Role(IntEnum):
+    DEFEND = 1
+    AIR_SUPERIORITY = 3
+    SETTLE = 5
+    DIPLOMACY = 6
+
+
+class Yield(NamedTuple):
+    food: int
+    shields: int
+    trade: int
+
+
+_Count = Annotated[int, Meta(ge=0, le=10_000)]
+_AdvanceId = Annotated[int, Meta(ge=UNREACHABLE, le=255)]
+
+
+class _Row(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Cosmic(_Row, frozen=True):
+    food_per_citizen: _Count
+    food_box_rows: _Count
+    settler_food_early: _Count
+    settler_food_late: _Count
+    first_unhappy_size: _Count
+    riot_factor: _Count
+    size_without_aqueduct: _Count
+    size_without_sewer: _Count
+    free_units_monarchy: _Count
+    free_units_communism: _Count
+    free_units_fundamentalism: _Count
+    communism_palace_distance: _Count
+    fundamentalism_science_loss: Annotated[int, Meta(ge=0, le=100)]
+    fundamentalism_science_rate: _Count
+
+
+class Improvement(_Row, frozen=True):
+    """A building or a wonder. ``cost`` is in shields, ``upkeep`` in gold a turn."""
+
+    name: str
+    cost: _Count = 0
+    upkeep: _Count = 0
+    needs: _AdvanceId = NO_ADVANCE
+    expires: _AdvanceId = NO_ADVANCE
+
+
+class UnitType(_Row, frozen=True):
+    name: str
+    domain: Domain
+    attack: _Count
+    role: _Count
+    cost: _Count = 0
+    needs: _AdvanceId = NO_ADVANCE
+    expires: _AdvanceId = NO_ADVANCE
+
+
+class Special(_Row, frozen=True):
+    name: str
+    yields: tuple[_Count, _Count, _Count]
+
+
+class Terrain(_Row, frozen=True):
+    name: str
+    yields: tuple[_Count, _Count, _Count]
+    irrigation: _Count
+    mine: _Count
+    specials: tuple[Special, Special]
+
+
+class Rules(_Row, frozen=True, eq=False):
+    """Compared and hashed by identity, so that it is a cheap part of a cache key."""
+
+    cosmic: Cosmic
+    advances: Annotated[tuple[str, ...], Meta(min_length=90)]
+    buildings: Annotated[tuple[Improvement, ...], Meta(min_length=39, max_length=39)]
+    wonders: Annotated[tuple[Improvement, ...], Meta(min_length=28, max_length=28)]
+    units: Annotated[tuple[UnitType, ...], Meta(min_length=1)]
+    terrain: Annotated[tuple[Terrain, ...], Meta(min_length=11)]
+    governments: Annotated[tuple[str, ...], Meta(min_length=7, max_length=7)]
+    difficulties: Annotated[tuple[str, ...], Meta(min_length=6, max_length=6)]
+    tribes: tuple[str, ...]
+
+    def has_expired(self, wonder: int, *known_advances: Set[int]) -> bool:
+        return any(self.wonders[wonder].expires in advances for advances in known_advances)
