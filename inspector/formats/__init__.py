@@ -1,0 +1,1 @@
+"""Bytes to engine values and back."""

@@ -1,0 +1,1 @@
+"""Civilization II saves and rules."""
