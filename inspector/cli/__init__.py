@@ -1,0 +1,63 @@
+"""The command line. Each command is a module that is imported only when it is asked for."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from inspector import __version__
+from inspector.cli.output import BAD_INPUT, complain
+from inspector.engine.errors import InputError
+
+COMMANDS = {
+    "explain": "show why each city of a save riots, or does not",
+    "city": "analyse a city that you describe",
+    "shot": "draw the window to a picture, without a display",
+}
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def _parser(command: str | None) -> argparse.ArgumentParser:
+    if command:
+        return _Parser(prog=f"civ-inspector {command}", description=COMMANDS[command])
+    summary = "\n".join(f"  {name:<10} {purpose}" for name, purpose in COMMANDS.items())
+    parser = _Parser(
+        prog="civ-inspector",
+        usage="%(prog)s [FILE]\n       %(prog)s COMMAND ...",
+        description="Without a command, open the window.",
+        epilog=f"commands:\n{summary}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows console or a pipe may lack some letter of a city's name.
+        sys.stdout.reconfigure(errors="replace")
+    command = words.pop(0) if words and words[0] in COMMANDS else None
+    module = import_module(f"inspector.cli.{command or 'window'}")
+    parser = _parser(command)
+    module.configure(parser)
+    try:
+        status: int = module.run(parser.parse_intermixed_args(words))
+    except InputError as error:
+        complain(error)
+        return BAD_INPUT
+    except BrokenPipeError:
+        # The reader has gone, so the flush at exit must have somewhere else to go.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return status

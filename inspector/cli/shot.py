@@ -1,0 +1,52 @@
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from inspector.cli.output import add_json_flag, emit, width_by_height
+from inspector.cli.qt_check import require_qt
+from inspector.cli.saves import named
+from inspector.engine.errors import require_range
+from inspector.engine.words import find_name
+from inspector.formats.files import blame, write_atomically
+
+_SMALLEST, _LARGEST = (800, 600), (7680, 4320)
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="without it, the example"
+    )
+    parser.add_argument("--page", default="happiness", metavar="NAME", help="(%(default)s)")
+    parser.add_argument("--out", type=Path, required=True, metavar="PNG")
+    parser.add_argument("--city", metavar="NAME", help="instead of the worst city")
+    parser.add_argument("--size", type=width_by_height, default=(1280, 720), metavar="WxH")
+    parser.add_argument("--dark", action="store_true", help="use the dark appearance")
+    parser.add_argument("--classic", action="store_true", help="hide rows as the original does")
+    add_json_flag(parser)
+
+
+def run(options: Namespace) -> int:
+    width, height = options.size
+    require_range("the picture's width", width, _SMALLEST[0], _LARGEST[0])
+    require_range("the picture's height", height, _SMALLEST[1], _LARGEST[1])
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    require_qt()
+    from inspector.views.application import photograph, staged_window
+    from inspector.views.pages import PAGES
+
+    page = list(PAGES)[find_name(options.page, list(PAGES), "page")]
+    with staged_window(options.size, dark=options.dark) as window:
+        workspace = window.workspace
+        workspace.preferences.classic = options.classic
+        if options.file:
+            window.open_at_once(options.file)
+        if options.city is not None:
+            with blame(options.file or "the example"):
+                matches = named(workspace.survey.reports(every_civ=True), options.city)
+            workspace.select(max(matches, key=lambda r: workspace.game.is_human(r.city)).city.slot)
+        window.show_page(page)
+        write_atomically(options.out, photograph(window))
+    if options.json:
+        file = options.file and str(options.file)
+        emit({"file": file, "page": page, "out": str(options.out), "size": [width, height]})
+    return 0

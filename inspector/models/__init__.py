@@ -1,0 +1,1 @@
+"""The open document, undo commands, item models and background jobs. No widgets."""

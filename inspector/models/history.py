@@ -1,0 +1,89 @@
+"""The open document and its one undo history."""
+
+from typing import Any
+
+from msgspec import Struct, structs
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from inspector.engine.happiness.sandbox import SandboxCity
+
+
+class Document(Struct, frozen=True):
+    """All that the user has set up. Each field is a part that an edit replaces whole."""
+
+    sandbox: SandboxCity
+
+
+class _Edit(QUndoCommand):
+    def __init__(
+        self, history: "History", text: str, part: str, values: tuple[Any, Any], gesture: object
+    ) -> None:
+        super().__init__(text)
+        self._history = history
+        self.part = part
+        self.before, self.after = values
+        self.gesture = gesture
+
+    def id(self) -> int:
+        return -1 if self.gesture is None else 0
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other.gesture != self.gesture:
+            return False
+        self.after = other.after
+        self.setText(other.text())
+        self.setObsolete(_same(self.after, self.before))
+        return True
+
+    def redo(self) -> None:
+        self._history._replace(self.part, self.after)
+
+    def undo(self) -> None:
+        self._history.end_gesture()
+        self._history._replace(self.part, self.before)
+
+
+def _same(first: object, second: object) -> bool:
+    return first is second or first == second
+
+
+class History(QObject):
+    part_changed = Signal(str)
+
+    def __init__(self, parent: QObject, document: Document) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.stack = QUndoStack(self)
+        self._gestures = 0
+        self._replaying = False
+
+    def edit(self, text: str, part: str, value: object, control: str | None = None) -> None:
+        """Replace a part. Edits by one ``control`` make one undo step until the gesture ends."""
+        before = getattr(self.document, part)
+        if not _same(value, before):
+            gesture = None if control is None else (part, control, self._gestures)
+            self.stack.push(_Edit(self, text, part, (before, value), gesture))
+
+    def end_gesture(self) -> None:
+        self._gestures += 1
+
+    def reset(self, part: str, value: object) -> None:
+        """Replace a part for good, forgetting its edits and keeping those of the other parts."""
+        done = [self.stack.command(place) for place in range(self.stack.index())]
+        kept = [
+            _Edit(self, edit.text(), edit.part, (edit.before, edit.after), None)
+            for edit in done
+            if isinstance(edit, _Edit) and edit.part != part
+        ]
+        self._replaying = True
+        self.stack.clear()
+        for edit in kept:
+            self.stack.push(edit)
+        self._replaying = False
+        self._replace(part, value)
+
+    def _replace(self, part: str, value: object) -> None:
+        if not self._replaying:
+            self.document = structs.replace(self.document, **{part: value})
+            self.part_changed.emit(part)

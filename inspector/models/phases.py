@@ -1,0 +1,81 @@
+"""Item models of one city's analysis: its rows, and the steps within a row."""
+
+from msgspec import Struct
+from PySide6.QtCore import QObject
+
+from inspector.engine.happiness.analysis import BASE, Analysis, Phase
+from inspector.engine.happiness.classic import ClassicRow, classic_rows
+from inspector.engine.happiness.faces import Face, census, faces, worker_faces
+from inspector.engine.happiness.normalise import Mood
+from inspector.engine.words import plain
+from inspector.models.table import Cell, Column, RowTable
+
+
+class PhaseRow(Struct, frozen=True):
+    """``classic`` is set when the row is drawn as the original draws it."""
+
+    number: int
+    phase: Phase
+    faces: tuple[Face, ...]
+    classic: ClassicRow | None
+
+
+def _describe(row: PhaseRow) -> Cell:
+    heading = f"{row.phase.name}: {census(row.faces)}"
+    return Cell(heading, tip="\n".join([heading, *(cause.sentence for cause in row.phase.causes)]))
+
+
+class PhaseModel(RowTable[PhaseRow]):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, [Column("Phase", _describe)])
+
+    def show(self, analysis: Analysis, classic: bool) -> None:
+        originals = {row.phase: row for row in classic_rows(analysis)} if classic else {}
+        self.set_rows(
+            [
+                PhaseRow(number, phase, faces(analysis.city, phase.mood), originals.get(number))
+                for number, phase in enumerate(analysis.phases)
+                if number in originals or not classic
+            ]
+        )
+
+
+class Frame(Struct, frozen=True):
+    """One picture of a row's normalisation.
+
+    ``faces`` may outnumber ``seats``; ``changed`` are the places that differ from the last frame.
+    """
+
+    text: str
+    mood: Mood
+    faces: tuple[Face, ...]
+    seats: int
+    changed: frozenset[int]
+
+    @property
+    def figures(self) -> str:
+        happy, unhappy, angry = map(plain, self.mood)
+        return f"H = {happy}    U = {unhappy}    A = {angry}    W = {self.seats}"
+
+
+def _opening(number: int, phase: Phase) -> str:
+    if number == BASE:
+        text = "Size and cities set U."
+        return f"{text} What exceeds the size becomes anger, A." if phase.raw.angry else text
+    acting = [f"{cause.name} {cause.amount}" for cause in phase.causes if not cause.idle]
+    return f"The causes are added: {'; '.join(acting)}." if acting else "No cause acts in this row."
+
+
+def frames(analysis: Analysis, number: int) -> list[Frame]:
+    city, phase = analysis.city, analysis.phases[number]
+    start = "Everyone starts content." if number == BASE else "The row above ends like this."
+    opening = _opening(number, phase) + ("" if phase.steps else " Nothing needs tidying.")
+    moments = [(start, phase.before), (opening, phase.raw)]
+    moments += [(step.reason, step.mood) for step in phase.steps]
+    result: list[Frame] = []
+    for text, mood in moments:
+        row = worker_faces(city, mood)
+        last = result[-1].faces if result else row
+        changed = frozenset(n for n, face in enumerate(row) if last[n : n + 1] != (face,))
+        result.append(Frame(text, mood, row, city.workers, changed))
+    return result

@@ -1,0 +1,77 @@
+"""What the program remembers between runs."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QObject, QSettings, Signal
+
+SETTINGS_FORMAT = 1
+MAX_RECENT = 10
+APPEARANCES = ("system", "light", "dark")
+
+
+def user_settings() -> QSettings:
+    return QSettings(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, "civ-inspector", "settings"
+    )
+
+
+class Preferences(QObject):
+    """Without a store, nothing is read or written. A damaged value gives its default."""
+
+    changed = Signal()
+
+    def __init__(self, store: QSettings | None = None) -> None:
+        super().__init__()
+        self._values = {key: store.value(key) for key in store.allKeys()} if store else {}
+        version = str(self._values.get("format", SETTINGS_FORMAT))
+        # A newer release's settings are left for it to find as they were.
+        is_newer = version.isdecimal() and int(version) > SETTINGS_FORMAT
+        self._store = None if is_newer else store
+        if is_newer:
+            self._values = {}
+
+    def _set(self, key: str, value: object) -> None:
+        self._values[key] = value
+        if self._store:
+            self._store.setValue("format", SETTINGS_FORMAT)
+            self._store.setValue(key, value)
+
+    @property
+    def classic(self) -> bool:
+        return self._values.get("classic") in (True, "true")
+
+    @classic.setter
+    def classic(self, classic: bool) -> None:
+        self._set("classic", classic)
+        self.changed.emit()
+
+    @property
+    def appearance(self) -> str:
+        chosen = self._values.get("appearance")
+        return chosen if chosen in APPEARANCES else APPEARANCES[0]
+
+    @appearance.setter
+    def appearance(self, appearance: str) -> None:
+        self._set("appearance", appearance)
+        self.changed.emit()
+
+    @property
+    def recent_files(self) -> list[Path]:
+        stored = self._values.get("recent")
+        # The INI format does not tell a list of one from a plain value.
+        names = stored if isinstance(stored, list) else [stored]
+        return [Path(name) for name in names if isinstance(name, str) and name]
+
+    def remember_file(self, path: Path) -> None:
+        files = dict.fromkeys([path.absolute(), *self.recent_files])
+        self._set("recent", [str(file) for file in files][:MAX_RECENT])
+
+    def forget_files(self) -> None:
+        self._set("recent", "")
+
+    def layout(self, name: str) -> QByteArray:
+        state = self._values.get(f"layout/{name}")
+        return state if isinstance(state, QByteArray) else QByteArray()
+
+    def remember_layout(self, name: str, state: QByteArray) -> None:
+        self._set(f"layout/{name}", state)

@@ -1,0 +1,1 @@
+"""The window and its pages. Views present results and hold no rules."""

@@ -1,0 +1,90 @@
+"""Starts Qt, for the real window and for pictures of it."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import (
+    QBuffer,
+    QCoreApplication,
+    QEvent,
+    QMessageLogContext,
+    QtMsgType,
+    qInstallMessageHandler,
+)
+from PySide6.QtWidgets import QApplication
+
+from inspector.engine.errors import InputError
+from inspector.models.jobs import settle
+from inspector.models.preferences import Preferences, user_settings
+from inspector.views.window import MainWindow
+
+_THREAD_SWITCH_SECONDS = 0.0005
+"""Each call from Qt into Python waits this long for a busy background job."""
+
+
+def _exit_on_fatal(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
+    """Qt aborts when it cannot reach the display; its warnings before that mislead."""
+    if kind == QtMsgType.QtFatalMsg:
+        first_line = message.partition("\n")[0]
+        print(f"civ-inspector: cannot open the display. {first_line}", file=sys.stderr, flush=True)
+        os._exit(2)
+
+
+def start_qt() -> QCoreApplication:
+    if running := QApplication.instance():
+        return running
+    qInstallMessageHandler(_exit_on_fatal)
+    application = QApplication(["civ-inspector"])
+    qInstallMessageHandler(None)
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    return application
+
+
+def dispose(window: MainWindow) -> None:
+    """Qt's objects must go before the interpreter starts to take Python's apart."""
+    window.close()
+    window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def run_window(path: Path | None) -> int:
+    application = start_qt()
+    # Python's own handler would run only when Qt next calls into Python.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = MainWindow(Preferences(user_settings()))
+    if path:
+        try:
+            window.open_at_once(path)
+        except InputError as error:
+            window.workspace.report_problem(error)
+    window.show()
+    status = application.exec()
+    dispose(window)
+    return status
+
+
+@contextmanager
+def staged_window(size: tuple[int, int], dark: bool = False) -> Iterator[MainWindow]:
+    """A window that neither reads nor changes the user's settings."""
+    start_qt()
+    preferences = Preferences()
+    preferences.appearance = "dark" if dark else "light"
+    window = MainWindow(preferences)
+    window.setFixedSize(*size)
+    try:
+        yield window
+    finally:
+        dispose(window)
+
+
+def photograph(window: MainWindow) -> bytes:
+    """The window as a PNG, once its background work is done."""
+    window.show()
+    settle(window)
+    buffer = QBuffer()
+    window.grab().save(buffer, "PNG")
+    return bytes(buffer.data().data())

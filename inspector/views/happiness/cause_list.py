@@ -1,0 +1,104 @@
+"""Lays out and paints a row's causes: a picture, a name, an amount and a note each."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
+
+from inspector.engine.happiness.cause import Cause
+from inspector.views.art import draw_icon
+from inspector.views.theme import Theme
+
+_GAP = 6
+_ELIDE = Qt.TextElideMode.ElideRight
+
+
+def _amount(cause: Cause) -> str:
+    return "" if cause.absent else cause.amount or "idle"
+
+
+class CauseList:
+    """A note follows its cause if it fits, else gets a line of its own if there is room.
+
+    Only where there is none is it shortened; the row's tooltip always has it whole.
+    """
+
+    def __init__(self, font: QFont) -> None:
+        self._font, self._bold = QFont(font), QFont(font)
+        self._bold.setBold(True)
+        self._metrics, self._bold_metrics = QFontMetrics(self._font), QFontMetrics(self._bold)
+        self._text_height = self._metrics.height()
+        self.line = self._text_height + 4
+        self._width = lru_cache(maxsize=512)(self._metrics.horizontalAdvance)
+        self._bold_width = lru_cache(maxsize=512)(self._bold_metrics.horizontalAdvance)
+
+    def _shortened(self, text: str, bold: bool, room: int) -> str:
+        if (self._bold_width if bold else self._width)(text) <= room:
+            return text
+        return (self._bold_metrics if bold else self._metrics).elidedText(text, _ELIDE, room)
+
+    def _head_width(self, cause: Cause) -> int:
+        name = (self._width if cause.idle else self._bold_width)(cause.name)
+        amount = self._bold_width(_amount(cause)) + _GAP if _amount(cause) else 0
+        return self.line + _GAP + name + _GAP + amount
+
+    def _overflows(self, cause: Cause, width: int) -> bool:
+        return bool(cause.note) and self._head_width(cause) + self._width(cause.note) > width
+
+    def heights(self, causes: Sequence[Cause], width: int) -> tuple[int, int]:
+        """The height with a line for each cause, and the height with every note whole."""
+        least = len(causes) * self.line
+        return least, least + self._text_height * sum(self._overflows(c, width) for c in causes)
+
+    def paint(self, painter: QPainter, area: QRect, causes: Sequence[Cause], theme: Theme) -> None:
+        room = max(1, area.height() // self.line)
+        more = ""
+        if len(causes) > room:
+            kept = sorted(causes, key=lambda cause: cause.idle)[: max(1, room - 1)]
+            more = f"and {len(causes) - len(kept)} more; point here to see all" if room > 1 else ""
+            causes = [cause for cause in causes if cause in kept]
+        height = (len(causes) + bool(more)) * self.line
+        wrapped = []
+        for cause in causes:
+            fits = height + self._text_height <= area.height()
+            wrapped.append(fits and self._overflows(cause, area.width()))
+            height += wrapped[-1] * self._text_height
+        top = area.top() + (area.height() - height) // 2
+        for cause, wraps in zip(causes, wrapped, strict=True):
+            self._paint_one(
+                painter, QRect(area.left(), top, area.width(), self.line), cause, wraps, theme
+            )
+            top += self.line + wraps * self._text_height
+        if more:
+            painter.drawText(area.left() + self.line + _GAP, top + 2 + self._metrics.ascent(), more)
+
+    def _paint_one(
+        self, painter: QPainter, line: QRect, cause: Cause, wraps: bool, theme: Theme
+    ) -> None:
+        painter.setOpacity(0.45 if cause.idle else 1)
+        icon_top = line.top() + wraps * self._text_height // 2
+        draw_icon(painter, cause.source, line.left(), icon_top, self.line)
+        painter.setOpacity(1)
+        left = indent = line.left() + self.line + _GAP
+        baseline = line.top() + 2 + self._metrics.ascent()
+        amount = _amount(cause)
+        room = line.right() - left - self._bold_width(amount) - _GAP
+        name = self._shortened(cause.name, not cause.idle, room)
+        painter.setFont(self._font if cause.idle else self._bold)
+        painter.setPen(theme.muted if cause.absent else theme.text)
+        painter.drawText(left, baseline, name)
+        left += (self._width if cause.idle else self._bold_width)(name) + _GAP
+        if amount:
+            painter.setFont(self._bold)
+            painter.setPen(
+                theme.warning if cause.idle else theme.good if cause.helps else theme.bad
+            )
+            painter.drawText(left, baseline, amount)
+            left += self._bold_width(amount) + _GAP
+        if wraps:
+            left, baseline = indent, baseline + self._text_height
+        painter.setFont(self._font)
+        painter.setPen(theme.muted)
+        note = self._shortened(cause.note, False, line.right() + 1 - left)
+        painter.drawText(left, baseline, note)

@@ -1,0 +1,56 @@
+"""The verdict, and the badges and notes beneath it."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from inspector.engine.empire.survey import CityReport
+from inspector.engine.happiness.verdict import Remark, remarks, verdict
+from inspector.formats.city_report import disorder_note, stale_note
+from inspector.models.city_columns import IN_DISORDER, STATUS_CELLS
+from inspector.models.table import Cell, Tone
+from inspector.models.workspace import Subject
+from inspector.views.theme import scaled_font
+from inspector.views.widgets.basics import Chip, Notice, column, label, row
+
+_MOST_REMARKS = 3
+
+
+def _flag_cell(report: CityReport | None) -> Cell:
+    if report is None:
+        return Cell("Sandbox", "building", Tone.MUTED, "A city of your own, in no save")
+    note = disorder_note(report)
+    if report.city.in_disorder:
+        return Cell("In disorder", "warning", Tone.WARNING, f"{IN_DISORDER}.\n{note}".strip())
+    return Cell("Not in disorder", "calm", Tone.MUTED, note or "The save's flag is clear")
+
+
+class Heading(QWidget):
+    remark_chosen = Signal(int)
+    """Carries the phase that the remark is about."""
+
+    def __init__(self, *trailing: QWidget) -> None:
+        super().__init__()
+        self.verdict = label(wrap=True)
+        self.verdict.setFont(scaled_font(self, 1.25, bold=True))
+        self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.computed, self.flag = Chip(), Chip()
+        self.remark_chips = [Chip(clickable=True) for _ in range(_MOST_REMARKS)]
+        self.note = Notice()
+        self._remarks: tuple[Remark, ...] = ()
+        for place, chip in enumerate(self.remark_chips):
+            chip.clicked.connect(lambda _, n=place: self.remark_chosen.emit(self._remarks[n].phase))
+        badges = row(self.computed, self.flag, *self.remark_chips, None, *trailing)
+        self.setLayout(column(self.verdict, badges, self.note, spacing=4))
+
+    def show_subject(self, subject: Subject) -> None:
+        analysis, report = subject.analysis, subject.report
+        self.verdict.setText(verdict(subject.name, analysis))
+        tip = "Computed: what the end of this turn would bring"
+        self.computed.show_cell(STATUS_CELLS[analysis.status]._replace(tip=tip))
+        self.flag.show_cell(_flag_cell(report))
+        self._remarks = remarks(analysis)
+        cells = [Cell(remark.title, "info", Tone.PLAIN, remark.text) for remark in self._remarks]
+        for place, chip in enumerate(self.remark_chips):
+            chip.show_cell(cells[place] if place < len(cells) else None)
+        note = stale_note(report) if report else ""
+        self.note.show_cell(Cell(note, "warning", Tone.WARNING) if note else None)

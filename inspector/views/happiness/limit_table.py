@@ -1,0 +1,82 @@
+"""The number-of-cities pattern as a coloured table."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from inspector.models.city_limit import CityLimitModel, limit_summary
+from inspector.models.table import Index
+from inspector.models.workspace import Workspace
+from inspector.views.theme import current_theme
+from inspector.views.widgets.basics import LiveView, label, row, scrolling
+
+# From pale to dark, so that the order shows without colour too. The digit is always there.
+_HEAT = tuple(
+    map(QColor, ("#fdeeb8", "#fbd283", "#f7ad5e", "#ee8448", "#d4512f", "#b03228", "#861d26"))
+)
+_FIRST_DARK = 4
+_BLACK, _WHITE = QColor("#201a12"), QColor("white")
+_CENTRED = int(Qt.AlignmentFlag.AlignCenter)
+
+
+class _HeatDelegate(QStyledItemDelegate):
+    def __init__(self, pattern: CityLimitModel) -> None:
+        super().__init__(pattern)
+        self._pattern = pattern
+        self.theme = current_theme()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        place, area = (index.row(), index.column()), option.rect
+        unhappy = self._pattern.unhappy(*place)
+        if unhappy > 0:
+            painter.fillRect(area, _HEAT[min(unhappy, len(_HEAT)) - 1])
+        painter.setPen(_WHITE if unhappy > _FIRST_DARK else _BLACK if unhappy else self.theme.muted)
+        painter.drawText(area, _CENTRED, str(unhappy))
+        if place == self._pattern.marked:
+            painter.setPen(QPen(self.theme.accent, 3, j=Qt.PenJoinStyle.MiterJoin))
+            painter.drawRect(area.adjusted(1, 1, -2, -2))
+
+
+class LimitTable(LiveView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.pattern = CityLimitModel(self)
+        self._delegate = _HeatDelegate(self.pattern)
+        self.table = QTableView()
+        self.table.setAccessibleName("Unhappy citizens by number of cities and by slot")
+        self.table.setModel(self.pattern)
+        self.table.setItemDelegate(self._delegate)
+        self.table.setTabKeyNavigation(False)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.table.verticalHeader().setMinimumSectionSize(1)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        self.table.horizontalHeader().setMinimumSectionSize(self.fontMetrics().height() + 6)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.summary = label(wrap=True)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        layout = row(self.table, scrolling(self.summary), margin=8, spacing=10)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 2)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        city = self.workspace.subject.analysis.city
+        self._delegate.theme = current_theme()
+        self.pattern.show(city)
+        self.summary.setText(limit_summary(city))
+        self._centre()
+
+    def _centre(self) -> None:
+        marked = self.pattern.index(*self.pattern.marked)
+        self.table.doItemsLayout()
+        self.table.scrollTo(marked, QAbstractItemView.ScrollHint.PositionAtCenter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._centre)

@@ -1,0 +1,75 @@
+"""Puts the verdict, the panel and the details together."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget
+
+from inspector.engine.happiness.analysis import Analysis
+from inspector.engine.happiness.verdict import remarks
+from inspector.models.workspace import Workspace
+from inspector.views.happiness.heading import Heading
+from inspector.views.happiness.limit_table import LimitTable
+from inspector.views.happiness.panel import AnalysisPanel
+from inspector.views.happiness.stepper import Stepper
+from inspector.views.widgets.basics import LiveView, column
+
+
+def _most_telling_phase(analysis: Analysis) -> int:
+    if found := remarks(analysis):
+        return found[0].phase
+    return max(range(len(analysis.phases)), key=lambda number: len(analysis.phases[number].steps))
+
+
+class HappinessPage(LiveView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._shown_city: object = None
+        self.classic = QCheckBox("Classic")
+        self.classic.setToolTip("Hide rows and captions as the original game does")
+        self.heading = Heading(self.classic)
+        self.panel = AnalysisPanel()
+        self.stepper = Stepper(workspace)
+        self.limit_table = LimitTable(workspace)
+        self.details = QTabWidget(documentMode=True)
+        self.details.addTab(self.stepper, "Step by step")
+        self.details.addTab(self.limit_table, "Number of cities")
+
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        splitter.setObjectName("happiness")
+        splitter.addWidget(self.panel)
+        splitter.addWidget(self.details)
+        splitter.setSizes([6600, 3400])
+        layout = column(self.heading, splitter, margin=8)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+        self.classic.clicked.connect(self._set_classic)
+        workspace.preferences.changed.connect(self.invalidate)
+        self.panel.phase_chosen.connect(self._explain)
+        self.panel.stepped.connect(self._step)
+        self.heading.remark_chosen.connect(self._explain)
+
+    def refresh(self) -> None:
+        workspace = self.workspace
+        subject, classic = workspace.subject, workspace.preferences.classic
+        self.classic.setChecked(classic)
+        self.heading.show_subject(subject)
+        self.panel.show_analysis(subject.analysis, classic)
+        # Another city, or a new oddity in this one, is worth pointing at.
+        oddities = [remark.key for remark in remarks(subject.analysis)]
+        identity = (workspace.source.path, workspace.selection, oddities)
+        if identity != self._shown_city:
+            self._shown_city = identity
+            self.stepper.show_phase(_most_telling_phase(subject.analysis))
+        self.panel.point_at(self.stepper.phase)
+
+    def _set_classic(self, classic: bool) -> None:
+        self.workspace.preferences.classic = classic
+
+    def _explain(self, phase: int) -> None:
+        self.panel.point_at(phase)
+        self.stepper.show_phase(phase)
+        self.details.setCurrentWidget(self.stepper)
+
+    def _step(self, by: int) -> None:
+        self.details.setCurrentWidget(self.stepper)
+        self.stepper.step(by)

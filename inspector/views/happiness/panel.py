@@ -1,0 +1,230 @@
+"""The Happiness Analysis panel: a row of faces and its causes for each phase."""
+
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFrame,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from inspector.engine.happiness.analysis import PHASE_NAMES, Analysis
+from inspector.engine.happiness.classic import ClassicRow
+from inspector.engine.happiness.faces import Face
+from inspector.models.phases import PhaseModel, PhaseRow
+from inspector.models.table import Index
+from inspector.views.art import draw_icon
+from inspector.views.happiness.cause_list import CauseList
+from inspector.views.theme import Theme, current_theme, mix, scaled_font
+from inspector.views.widgets.basics import column, silently
+from inspector.views.widgets.face_strip import ASPECT, paint_faces
+
+_PAD = 8
+_FRAME = 5
+_ROOMY = (760, 400)
+"""Beyond this size the panel's text grows with it."""
+_TITLE = "Happiness Analysis"
+
+
+def share_out(total: int, least: list[int], wanted: list[int]) -> list[int]:
+    """Give each row its least height, then what it wants, then even the rows out."""
+    if sum(least) >= total:
+        return [height * total // sum(least) for height in least]
+    heights = list(least)
+    for _ in range(total - sum(least)):
+        short = [n for n, height in enumerate(heights) if height < wanted[n]]
+        heights[short[0] if short else heights.index(min(heights))] += 1
+    return heights
+
+
+class _RowDelegate(QStyledItemDelegate):
+    def __init__(self, view: "PhaseRows") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, theme, area = self._view, current_theme(), option.rect
+        row = view.phases.rows[index.row()]
+        painter.save()
+        if index.row() == view.currentIndex().row():
+            painter.fillRect(area, mix(theme.stone, theme.base, 0.45))
+            edge = theme.accent if view.hasFocus() else theme.gold
+            painter.fillRect(area.left(), area.top(), 3, area.height(), edge)
+        painter.setPen(theme.gold)
+        painter.drawLine(area.topLeft(), area.topRight())
+        inner = area.adjusted(_PAD + 2, 3, -_PAD, -2)
+        painter.setFont(view.text_font)
+        painter.setPen(theme.text)
+        if row.classic:
+            self._paint_classic(painter, inner, row, row.classic, theme)
+        else:
+            self._paint_explained(painter, inner, row, theme)
+        painter.restore()
+
+    def _paint_explained(self, painter: QPainter, area: QRect, row: PhaseRow, theme: Theme) -> None:
+        view = self._view
+        caption, faces = view.caption_width, view.faces_width
+        height = min(area.height(), view.face_height)
+        top = area.top() + (area.height() - height) // 2
+        paint_faces(painter, QRect(area.left() + caption, top, faces, height), row.faces)
+        causes = area.adjusted(caption + faces + 2 * _PAD, -1, 0, 1)
+        view.cause_list.paint(painter, causes, row.phase.causes, theme)
+        self._paint_caption(painter, area, row, theme)
+
+    def _paint_caption(self, painter: QPainter, area: QRect, row: PhaseRow, theme: Theme) -> None:
+        happy, unhappy = row.faces.count(Face.HAPPY), row.phase.mood.unhappy
+        painter.setFont(self._view.small_font)
+        line = painter.fontMetrics().height() - 1
+        tallies = [f"{happy} happy", f"{unhappy} unhappy"] if area.height() >= 3 * line else []
+        baseline = area.center().y() - len(tallies) * line // 2 + line // 3
+        painter.setPen(theme.muted)
+        for place, tally in enumerate(tallies, start=1):
+            painter.drawText(area.left(), baseline + place * line + 1, tally)
+        painter.setFont(self._view.caption_font)
+        painter.setPen(theme.gold_text)
+        painter.drawText(area.left(), baseline, row.phase.name)
+
+    def _paint_classic(
+        self, painter: QPainter, area: QRect, row: PhaseRow, classic: ClassicRow, theme: Theme
+    ) -> None:
+        half = area.width() // 2
+        if classic.has_faces:
+            paint_faces(painter, area.adjusted(0, 1, -half, -1), row.faces)
+        size = min(area.height() - 8, 64)
+        pitch = min(size + 4, (half - size) / max(1, len(classic.pictures)))
+        top = area.center().y() - size // 2
+        for place, source in enumerate(classic.pictures):
+            left = area.right() - size - place * pitch if classic.has_faces else area.left()
+            draw_icon(painter, source, left, top, size)
+        side = Qt.AlignmentFlag.AlignRight if classic.has_faces else Qt.AlignmentFlag.AlignLeft
+        painter.setFont(self._view.caption_font)
+        words = area.adjusted(size + _PAD, 0, 0, 0)
+        painter.drawText(words, side | Qt.AlignmentFlag.AlignVCenter, classic.word)
+
+
+class PhaseRows(QTableView):
+    """The rows always fill the view exactly, so it never scrolls."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.phases = PhaseModel(self)
+        self._scale = 0.0
+        self.setAccessibleName(_TITLE)
+        self.setModel(self.phases)
+        self.setItemDelegate(_RowDelegate(self))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setAutoScroll(False)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.viewport().setAutoFillBackground(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setStretchLastSection(True)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.fit()
+
+    def _choose_fonts(self) -> None:
+        growth = min(self.width() / _ROOMY[0], self.height() / _ROOMY[1])
+        scale = round(min(1.6, max(1.0, growth**0.6)), 1)
+        if scale != self._scale:
+            self._scale = scale
+            self.text_font = scaled_font(self, scale)
+            self.caption_font = scaled_font(self, 1.1 * scale, bold=True)
+            self.small_font = scaled_font(self, 0.88 * scale)
+            self.cause_list = CauseList(self.text_font)
+            self.caption_width = (
+                round(self.fontMetrics().horizontalAdvance("127 unhappy") * scale) + 4
+            )
+
+    def fit(self) -> None:
+        self._choose_fonts()
+        rows, total = self.phases.rows, self.viewport().height()
+        if not rows:
+            return
+        width = self.viewport().width() - 4 * _PAD - self.caption_width
+        even = total // len(PHASE_NAMES)
+        citizens = len(rows[0].faces)
+        snug = round(citizens * (even - 8) * ASPECT)
+        self.faces_width = max(width // 4, min(snug, round(width * 0.43)))
+        heights = [even] * len(rows)
+        if not rows[0].classic:
+            floor = min(even, max(3 * self.cause_list.line - 8, even * 3 // 4))
+            needs = [
+                self.cause_list.heights(row.phase.causes, width - self.faces_width - 2)
+                for row in rows
+            ]
+            least = [max(floor, need + 4) for need, _ in needs]
+            heights = share_out(total, least, [want + 4 for _, want in needs])
+        self.face_height = min(heights) - 7
+        for place, height in enumerate(heights):
+            self.setRowHeight(place, height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Left and Right belong to whoever steps through the selected row.
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+
+class AnalysisPanel(QWidget):
+    phase_chosen = Signal(int)
+    stepped = Signal(int)
+    """The Left or Right key, as −1 or 1."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = PhaseRows()
+        self._title_font = scaled_font(self, 1.2, bold=True)
+        self._title_font.setFamilies(["Palatino Linotype", "Palatino", "Georgia", "serif"])
+        self._title_height = self.fontMetrics().height() + 12
+        layout = column(self.rows)
+        layout.setContentsMargins(_FRAME, self._title_height + 2, _FRAME, _FRAME)
+        self.setLayout(layout)
+        self.setMinimumSize(380, 240)
+        self.rows.selectionModel().currentRowChanged.connect(self._on_row)
+        self.rows.clicked.connect(self._on_row)
+
+    def show_analysis(self, analysis: Analysis, classic: bool = False) -> None:
+        self.rows.phases.show(analysis, classic)
+        self.rows.fit()
+
+    def point_at(self, phase: int) -> None:
+        numbers = [row.number for row in self.rows.phases.rows]
+        with silently(self):
+            place = numbers.index(phase) if phase in numbers else -1
+            self.rows.setCurrentIndex(self.rows.phases.index(place, 0))
+
+    def _on_row(self, index: Index) -> None:
+        if index.isValid():
+            self.phase_chosen.emit(self.rows.phases.rows[index.row()].number)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.stepped.emit(1 if event.key() == Qt.Key.Key_Right else -1)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        theme = current_theme()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.stone)
+            title = QRect(0, 2, self.width(), self._title_height)
+            painter.fillRect(title, mix(theme.stone, theme.gold, 0.22))
+            painter.setPen(QPen(theme.gold, 3, j=Qt.PenJoinStyle.MiterJoin))
+            painter.drawRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5))
+            painter.setFont(self._title_font)
+            painter.setPen(mix(theme.stone, theme.base, 0.8))
+            painter.drawText(title.translated(1, 1), Qt.AlignmentFlag.AlignCenter, _TITLE)
+            painter.setPen(theme.gold_text)
+            painter.drawText(title, Qt.AlignmentFlag.AlignCenter, _TITLE)

@@ -1,0 +1,112 @@
+"""The menu bar."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from inspector.models.preferences import APPEARANCES
+from inspector.models.workspace import SANDBOX
+from inspector.views import about
+from inspector.views.pages import PAGES
+from inspector.views.widgets.basics import literal
+
+if TYPE_CHECKING:
+    from inspector.views.window import MainWindow
+
+_Key = QKeySequence.StandardKey
+
+
+def _add(menu: QMenu, text: str, run: Callable[[], object], keys: str | _Key = "") -> QAction:
+    action = menu.addAction(text)
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def _switch(
+    menu: QMenu, text: str, get: Callable[[], bool], put: Callable[[bool], object], keys: str = ""
+) -> QAction:
+    action = _add(menu, text, lambda: put(not get()), keys)
+    action.setCheckable(True)
+    menu.aboutToShow.connect(lambda: action.setChecked(get()))
+    return action
+
+
+def _fill_recent(menu: QMenu, window: "MainWindow") -> None:
+    workspace = window.workspace
+    menu.clear()
+    files = workspace.preferences.recent_files
+    for path in files:
+        _add(menu, literal(f"{path.name}  ({path.parent})"), partial(workspace.open, path))
+    menu.addSeparator()
+    _add(menu, "&Clear the List", workspace.preferences.forget_files).setEnabled(bool(files))
+
+
+def _file_menu(menu: QMenu, window: "MainWindow") -> None:
+    _add(menu, "&Open…", window.ask_for_file, _Key.Open)
+    recent = menu.addMenu("Open &Recent")
+    recent.aboutToShow.connect(lambda: _fill_recent(recent, window))
+    _add(menu, "Open the &Example Empire", lambda: window.workspace.open(None))
+    menu.addSeparator()
+    _add(menu, "&Quit", window.close, "Ctrl+Q")
+
+
+def _edit_menu(menu: QMenu, window: "MainWindow") -> None:
+    workspace = window.workspace
+    undo = workspace.history.stack.createUndoAction(menu, "&Undo")
+    undo.setShortcuts(_Key.Undo)
+    redo = workspace.history.stack.createRedoAction(menu, "&Redo")
+    redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+    menu.addActions([undo, redo])
+    menu.addSeparator()
+    _add(menu, "&Find a City", window.find_city, _Key.Find)
+    _add(menu, "&Copy the City to the Sandbox", workspace.copy_to_sandbox, "Ctrl+D")
+
+
+def _view_menu(menu: QMenu, window: "MainWindow") -> None:
+    workspace = window.workspace
+    preferences = workspace.preferences
+    for number, (key, page) in enumerate(PAGES.items(), start=1):
+        _add(menu, page.title, partial(window.show_page, key), f"Ctrl+{number}")
+    _add(menu, "&Sandbox", lambda: workspace.select(SANDBOX), "Ctrl+B")
+    menu.addSeparator()
+    _switch(menu, "&Every Civ", lambda: workspace.every_civ, workspace.show_every_civ, "Ctrl+E")
+    set_classic = partial(setattr, preferences, "classic")
+    _switch(menu, "&Classic Panel", lambda: preferences.classic, set_classic, "Ctrl+L")
+    looks = menu.addMenu("&Appearance")
+    group = QActionGroup(looks)
+    for appearance in APPEARANCES:
+        choose = partial(setattr, preferences, "appearance", appearance)
+        action = group.addAction(_add(looks, f"&{appearance.capitalize()}", choose))
+        action.setCheckable(True)
+        action.setChecked(appearance == preferences.appearance)
+    menu.addSeparator()
+    menu.addActions([dock.toggleViewAction() for dock in window.docks])
+    _add(menu, "&Reset the Layout", window.reset_layout)
+
+
+def _learn_menu(menu: QMenu, window: "MainWindow") -> None:
+    for text, theatre in (
+        ("A &Black Face Turns Happy", False),
+        ("A Riot Despite &Shakespeare", True),
+    ):
+        _add(menu, f"Bapedi: {text}", partial(window.workspace.show_bapedi, theatre))
+
+
+def _help_menu(menu: QMenu, window: "MainWindow") -> None:
+    _add(menu, "&Reading the Faces", lambda: about.show_guide(window), "F1")
+    _add(menu, "&About Civ Inspector", lambda: about.show_about(window))
+
+
+def build_menus(window: "MainWindow") -> None:
+    for title, fill in (
+        ("&File", _file_menu),
+        ("&Edit", _edit_menu),
+        ("&View", _view_menu),
+        ("&Learn", _learn_menu),
+        ("&Help", _help_menu),
+    ):
+        fill(window.menuBar().addMenu(title), window)

@@ -1,0 +1,1 @@
+"""Widgets, delegates and painters that several pages share."""

@@ -1,0 +1,133 @@
+"""Input controls that report only what the user does, and take a value without echo."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QSlider, QSpinBox, QWidget
+
+from inspector.models.table import as_tooltip
+from inspector.views.widgets.basics import label, row, silently
+
+_STRONG_FOCUS = Qt.FocusPolicy.StrongFocus
+
+
+def _wheel(control: QWidget, event: QWheelEvent, turn: Callable[[QWheelEvent], None]) -> None:
+    """Scrolling a form must not change the controls that pass under the pointer."""
+    if control.hasFocus():
+        turn(event)
+    else:
+        event.ignore()
+
+
+class _Slider(QSlider):
+    left = Signal()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        _wheel(self, event, super().wheelEvent)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.left.emit()
+        super().focusOutEvent(event)
+
+
+class _Spin(QSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        _wheel(self, event, super().wheelEvent)
+
+
+class Choice(QComboBox):
+    """Connect to ``activated``, which only the user causes."""
+
+    def __init__(self, name: str, options: Iterable[str] = ()) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(_STRONG_FOCUS)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.addItems(list(options))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        _wheel(self, event, super().wheelEvent)
+
+
+class Number(QWidget):
+    """A spin box with a slider. The value counts steps; the box shows it times ``unit``.
+
+    The slider stops at ``usual``, so that it stays precise; the box reaches the rest.
+    """
+
+    edited = Signal(int)
+    gesture_ended = Signal()
+
+    def __init__(
+        self,
+        name: str,
+        low: int,
+        high: int,
+        unit: int = 1,
+        suffix: str = "",
+        usual: int | None = None,
+    ) -> None:
+        super().__init__()
+        self._unit = unit
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(1 if high - low <= 20 else 5)
+        self.spin = _Spin()
+        self.spin.setSingleStep(unit)
+        self.spin.setSuffix(suffix)
+        self.spin.setKeyboardTracking(False)
+        self.spin.setFixedWidth(self.fontMetrics().horizontalAdvance("100%") + 28)
+        for part in (self.slider, self.spin):
+            part.setAccessibleName(name)
+            part.setFocusPolicy(_STRONG_FOCUS)
+        self._slider_limit = usual
+        self._low, self._high = low, low - 1
+        self.show_value(low, high)
+        self.setLayout(row(self.slider, self.spin))
+        self.setFocusProxy(self.slider)
+        self.slider.valueChanged.connect(self.edited)
+        self.spin.valueChanged.connect(self._typed)
+        for ending in (self.slider.sliderReleased, self.slider.left, self.spin.editingFinished):
+            ending.connect(self.gesture_ended)
+
+    def _typed(self, shown: int) -> None:
+        value = round(shown / self._unit)
+        self.show_value(value)
+        self.edited.emit(value)
+
+    def show_value(self, value: int, high: int | None = None) -> None:
+        if (
+            high in (None, self._high)
+            and value == self.slider.value() == self.spin.value() / self._unit
+        ):
+            return
+        with silently(self.slider, self.spin):
+            if high is not None:
+                self._high = high
+            top = max(self._high, value)
+            self.spin.setRange(self._low * self._unit, top * self._unit)
+            if not self.slider.isSliderDown():
+                self.slider.setRange(self._low, max(value, min(top, self._slider_limit or top)))
+            self.slider.setValue(value)
+            self.spin.setValue(value * self._unit)
+
+
+class Form(QFormLayout):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setContentsMargins(8, 4, 8, 8)
+        self.setVerticalSpacing(4)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def heading(self, text: str) -> QLabel:
+        heading = label(text, bold=True)
+        heading.setContentsMargins(0, 6, 0, 0)
+        self.addRow(heading)
+        return heading
+
+    def field(self, text: str, control: QWidget, tip: str = "") -> None:
+        caption = label(text)
+        for widget in (caption, control):
+            widget.setToolTip(as_tooltip(tip))
+        self.addRow(caption, control)

@@ -1,0 +1,113 @@
+"""Paints a row of citizens so that it stays readable from size 1 to size 127."""
+
+from collections.abc import Set
+from itertools import groupby
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+
+from inspector.engine.happiness.faces import SPECIALIST_FACES, Face
+from inspector.views.art import density_of, picture
+
+ASPECT = 64 / 72
+_SMALLEST = 26
+_COMFORTABLE_PITCH, _TIGHTEST_PITCH = 0.7, 0.5
+_SPECIALISTS = frozenset(SPECIALIST_FACES.values())
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+_BESIDE = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class Strip(NamedTuple):
+    """Faces ``height`` high start ``pitch`` apart, ``per_line`` to a line."""
+
+    height: int
+    pitch: float
+    per_line: int
+
+
+def _art(face: Face, place: int) -> str:
+    if face in _SPECIALISTS:
+        return f"faces/{face}"
+    return f"faces/{face}-{'woman' if place % 2 else 'man'}"
+
+
+def plan_strip(count: int, width: int, height: int) -> Strip | None:
+    """Shrink, overlap, then wrap. None means that the faces must be grouped and counted."""
+    best = None
+    for lines in range(1, max(1, height // _SMALLEST) + 1):
+        per_line = -(-count // lines)
+        for pitch in (_COMFORTABLE_PITCH, _TIGHTEST_PITCH):
+            size = min(height // lines, int(width / ASPECT / (1 + (per_line - 1) * pitch)))
+            if size >= min(_SMALLEST, height):
+                if best is None or size > best.height:
+                    room = (width - size * ASPECT) / max(1, per_line - 1)
+                    best = Strip(size, min(room, size * ASPECT), per_line)
+                break
+    return best
+
+
+def _paint_groups(painter: QPainter, area: QRect, faces: tuple[Face, ...]) -> None:
+    groups = [(face, len(list(run))) for face, run in groupby(sorted(faces, key=list(Face).index))]
+    cell = area.width() // len(groups)
+    font = QFont(painter.font())
+    font.setBold(True)
+    painter.save()
+    painter.setFont(font)
+    metrics = painter.fontMetrics()
+    label_width, label_height = metrics.horizontalAdvance("×127"), metrics.height()
+    beside = min(area.height(), int((cell - label_width) / ASPECT))
+    above = min(area.height() - label_height, int(cell / ASPECT))
+    size = max(beside, above, 8)
+    width = round(size * ASPECT)
+    if beside >= above:
+        cell = min(cell, width + label_width + 6)
+    for place, (face, count) in enumerate(groups):
+        left = area.left() + place * cell
+        if beside >= above:
+            top = area.top() + (area.height() - size) // 2
+            label = QRect(left + width, top, cell - width, size)
+        else:
+            top = area.top() + (area.height() - size - label_height) // 2
+            label = QRect(left - 8, top + size, width + 16, label_height)
+        painter.drawPixmap(left, top, picture(_art(face, place), size, density_of(painter)))
+        painter.drawText(label, _BESIDE if beside >= above else _CENTRED, f"×{count}")
+    painter.restore()
+
+
+def paint_faces(
+    painter: QPainter,
+    area: QRect,
+    faces: tuple[Face, ...],
+    marked: Set[int] = frozenset(),
+    mark: QColor | None = None,
+    seats: int | None = None,
+    room_for: int = 0,
+) -> None:
+    """Faces in ``marked`` stand on the ``mark`` colour; those past ``seats`` are faded.
+
+    ``room_for`` plans for that many faces, so that a changing row keeps its places.
+    """
+    if not faces or area.width() <= 0 or area.height() <= 0:
+        return
+    strip = plan_strip(max(len(faces), room_for), area.width(), area.height())
+    if strip is None:
+        _paint_groups(painter, area, faces)
+        return
+    size, pitch, per_line = strip
+    lines = -(-max(len(faces), room_for) // per_line)
+    left, top = area.left(), area.top() + (area.height() - lines * size) // 2
+    corners = [
+        (left + round(place % per_line * pitch), top + place // per_line * size)
+        for place in range(len(faces))
+    ]
+    if mark is not None:
+        for place in marked:
+            x, y = corners[place]
+            painter.fillRect(QRectF(x, y - 2, size * ASPECT, size + 4), mark)
+    density = density_of(painter)
+    for place, face in enumerate(faces):
+        if place == seats:
+            painter.setOpacity(0.4)
+        painter.drawPixmap(*corners[place], picture(_art(face, place), size, density))
+    painter.setOpacity(1)

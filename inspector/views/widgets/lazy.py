@@ -1,0 +1,32 @@
+"""A placeholder that builds its content when it is first shown."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from inspector.views.widgets.basics import column
+
+_Content = TypeVar("_Content", bound=QWidget)
+
+
+class Lazy(QWidget, Generic[_Content]):
+    """Keeps start-up short: a hidden page costs neither its imports nor its widgets."""
+
+    def __init__(self, build: Callable[[], _Content]) -> None:
+        super().__init__()
+        self._build = build
+        self._layout = column()
+        self.setLayout(self._layout)
+
+    @cached_property
+    def content(self) -> _Content:
+        content = self._build()
+        self._layout.addWidget(content)
+        return content
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.content.show()
+        super().showEvent(event)

@@ -1,0 +1,155 @@
+"""The view for tables of cells."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Generic
+
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QTableView,
+)
+
+from inspector.models.table import Row, RowTable, SearchProxy
+from inspector.views.theme import current_theme
+from inspector.views.widgets.cells import ICON, PAD, Look, cell_picture
+
+
+class CellTable(QTableView, Generic[Row]):
+    """``widths`` are in average letters; a column of width 0 shares what is left."""
+
+    chosen = Signal(object)
+    """The user moved to a row. It is not sent by :meth:`set_rows` or :meth:`point_at`."""
+    sorted = Signal()
+
+    def __init__(
+        self, name: str, model: RowTable[Row] | SearchProxy[Row], widths: Sequence[float]
+    ) -> None:
+        super().__init__()
+        self.table: RowTable[Row] = model.table if isinstance(model, SearchProxy) else model
+        self.empty_text = ""
+        metrics = self.fontMetrics()
+        self._proxy = model if isinstance(model, SearchProxy) else None
+        self._steering = False
+        self._given: Sequence[Row] = []
+        self.setAccessibleName(name)
+        self.setModel(model)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(metrics.height() + 9)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setMinimumSectionSize(ICON + 2 * PAD)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        for place, width in enumerate(widths):
+            if width:
+                header.resizeSection(place, round(width * metrics.horizontalAdvance("0")) + 10)
+            else:
+                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+        self.selectionModel().selectionChanged.connect(self._announce)
+
+    def sort_by(self, column: int) -> None:
+        """Sort now, and again whenever a heading is clicked."""
+        header = self.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(column, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._sort)
+        self._sort(column, Qt.SortOrder.AscendingOrder)
+
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        with self._steered():
+            self.table.sort(column, order)
+        self.sorted.emit()
+
+    @contextmanager
+    def _steered(self) -> Iterator[None]:
+        self._steering = True
+        try:
+            yield
+        finally:
+            self._steering = False
+
+    def row_at(self, place: int) -> Row:
+        if self._proxy:
+            place = self._proxy.mapToSource(self._proxy.index(place, 0)).row()
+        return self.table.rows[place]
+
+    def shown_rows(self) -> list[Row]:
+        return [self.row_at(place) for place in range(self.model().rowCount())]
+
+    def selected_place(self) -> int:
+        ranges = self.selectionModel().selection()
+        return -1 if ranges.isEmpty() else ranges.at(0).top()
+
+    def set_rows(self, rows: Sequence[Row]) -> None:
+        if rows != self._given:
+            self._given = rows
+            with self._steered():
+                self.table.set_rows(rows)
+
+    def search(self, text: str) -> None:
+        assert self._proxy
+        with self._steered():
+            self._proxy.search(text)
+
+    def point_at(self, source_row: int | None) -> None:
+        """Select a row of the table, or none, without announcing it."""
+        index = self.table.index(-1 if source_row is None else source_row, 0)
+        if self._proxy:
+            index = self._proxy.mapFromSource(index)
+        if index.row() != self.selected_place():
+            flag = QItemSelectionModel.SelectionFlag
+            with self._steered():
+                self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
+
+    def _announce(self) -> None:
+        place = self.selected_place()
+        if place >= 0 and not self._steering:
+            self.chosen.emit(self.row_at(place))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        ends = {Qt.Key.Key_Home.value: 0, Qt.Key.Key_End.value: self.model().rowCount() - 1}
+        if event.key() in ends:
+            self.selectRow(ends[event.key()])
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # One call paints all the cells. Through a delegate, Qt would call Python several times
+        # for each, which alone takes longer than a frame.
+        theme, dirty, count = current_theme(), event.rect(), self.model().rowCount()
+        font, density = self.font().toString(), self.devicePixelRatioF()
+        spans = [
+            (spec, self.columnViewportPosition(place), self.columnWidth(place))
+            for place, spec in enumerate(self.table.columns)
+            if not self.isColumnHidden(place)
+        ]
+        first, last, selected = (
+            self.rowAt(dirty.top()),
+            self.rowAt(dirty.bottom()),
+            self.selected_place(),
+        )
+        with QPainter(self.viewport()) as painter:
+            for place in range(first, count if last < 0 else last + 1) if first >= 0 else ():
+                row, top, height = (
+                    self.row_at(place),
+                    self.rowViewportPosition(place),
+                    self.rowHeight(place),
+                )
+                backdrop = "selection" if place == selected else "stripe" if place % 2 else "base"
+                look = Look(theme, backdrop, font, height, density)
+                for spec, left, width in spans:
+                    picture = cell_picture(spec.cell(row), spec.numeric, width, look)
+                    painter.drawPixmap(left, top, picture)
+                if place == selected and self.hasFocus():
+                    painter.fillRect(0, top, 2, height, theme.accent)
+            if not count:
+                painter.setPen(theme.muted)
+                flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
+                area = self.viewport().rect().adjusted(12, 4, -12, -4)
+                painter.drawText(area, flags, self.empty_text)

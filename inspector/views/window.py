@@ -1,0 +1,164 @@
+"""The main window: docks, pages, the banner, and the ways to open a file."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QFileDialog,
+    QMainWindow,
+    QSplitter,
+    QTabWidget,
+    QWidget,
+)
+
+from inspector.formats.city_report import game_summary
+from inspector.models.jobs import Job
+from inspector.models.preferences import Preferences
+from inspector.models.table import Cell, Tone
+from inspector.models.workspace import SANDBOX, Workspace, load_source
+from inspector.views.art import icon
+from inspector.views.city_list import CityList
+from inspector.views.menus import build_menus
+from inspector.views.pages import PAGES, build_page
+from inspector.views.sandbox_form import SandboxForm
+from inspector.views.theme import apply_appearance
+from inspector.views.widgets.basics import Notice, boxed, button, column, label
+from inspector.views.widgets.job_status import JobStatus
+from inspector.views.widgets.lazy import Lazy
+
+DEFAULT_SIZE = (1280, 720)
+_DOCK_WIDTHS = [268, 284]
+_FILE_FILTER = (
+    "Civilization II saves (*.sav *.SAV *.scn *.SCN *.net *.NET *.hot *.HOT);;All files (*)"
+)
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, preferences: Preferences) -> None:
+        apply_appearance(preferences.appearance)
+        super().__init__()
+        self.workspace = workspace = Workspace(self, preferences)
+        self.setWindowIcon(icon("app"))
+        self.setAcceptDrops(True)
+
+        self.banner = Notice(button("Dismiss", self._dismiss))
+        self.pages = {key: Lazy(partial(self._build_page, key)) for key in PAGES}
+        self.tabs = QTabWidget(documentMode=True)
+        for key, page in self.pages.items():
+            self.tabs.addTab(page, PAGES[key].title)
+        opening = JobStatus(workspace.loader, "Opening…")
+        self.setCentralWidget(boxed(column(self.banner, opening, self.tabs, spacing=2)))
+
+        self.city_list = CityList(workspace)
+        self.sandbox_form = Lazy(lambda: SandboxForm(workspace))
+        self.docks = (
+            self._dock("Cities", self.city_list, Qt.DockWidgetArea.LeftDockWidgetArea),
+            self._dock("Sandbox", self.sandbox_form, Qt.DockWidgetArea.RightDockWidgetArea),
+        )
+        self.summary = label(muted=True)
+        self.summary.setContentsMargins(0, 0, 8, 0)
+        self.menuBar().setCornerWidget(self.summary)
+        build_menus(self)
+
+        workspace.notified.connect(self._notify)
+        workspace.opened.connect(self._dismiss)
+        workspace.changed.connect(self._refresh)
+        preferences.changed.connect(self._restyle)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self.resize(*DEFAULT_SIZE)
+        self.resizeDocks(self.docks, _DOCK_WIDTHS, Qt.Orientation.Horizontal)
+        self._default_layout = self.saveState()
+        self.restoreGeometry(preferences.layout("geometry"))
+        self.restoreState(preferences.layout("docks"))
+        self._refresh()
+        self.city_list.table.setFocus()
+
+    def _dock(self, title: str, content: QWidget, side: Qt.DockWidgetArea) -> QDockWidget:
+        dock = QDockWidget(title, self)
+        dock.setObjectName(str(side.name))
+        dock.setWidget(content)
+        self.addDockWidget(side, dock)
+        return dock
+
+    def _build_page(self, key: str) -> QWidget:
+        page = build_page(key, self.workspace)
+        for splitter in self._named_splitters(page):
+            splitter.restoreState(self.workspace.preferences.layout(splitter.objectName()))
+        return page
+
+    @staticmethod
+    def _named_splitters(root: QWidget) -> list[QSplitter]:
+        return [splitter for splitter in root.findChildren(QSplitter) if splitter.objectName()]
+
+    def _refresh(self) -> None:
+        source = self.workspace.source
+        summary = f"{source.title} · {game_summary(self.workspace.game)}"
+        if summary != self.summary.text():
+            self.summary.setText(summary)
+            self.menuBar().adjustSize()
+            # Qt reads "[*]" as the place for a modified mark.
+            self.setWindowTitle(f"{source.title.replace('[*]', '[*][*]')} – Civ Inspector")
+        self.docks[1].setVisible(self.workspace.selection == SANDBOX)
+
+    def _restyle(self) -> None:
+        apply_appearance(self.workspace.preferences.appearance)
+
+    def _notify(self, message: str, is_problem: bool) -> None:
+        look = ("warning", Tone.BAD) if is_problem else ("info", Tone.MUTED)
+        self.banner.show_cell(Cell(message, *look))
+
+    def _dismiss(self) -> None:
+        self.banner.show_cell(None)
+
+    def show_page(self, key: str) -> None:
+        self.tabs.setCurrentWidget(self.pages[key])
+
+    def find_city(self) -> None:
+        self.docks[0].show()
+        self.city_list.search.setFocus()
+        self.city_list.search.selectAll()
+
+    def reset_layout(self) -> None:
+        self.restoreState(self._default_layout)
+        self.resizeDocks(self.docks, _DOCK_WIDTHS, Qt.Orientation.Horizontal)
+        self._refresh()
+
+    def open_at_once(self, path: Path) -> None:
+        """For use before the window is shown. A bad file raises :class:`InputError`."""
+        self.workspace.adopt(load_source(path))
+
+    def ask_for_file(self) -> None:
+        recent = self.workspace.preferences.recent_files
+        folder = str(recent[0].parent) if recent else ""
+        name, _ = QFileDialog.getOpenFileName(self, "Open a Save", folder, _FILE_FILTER)
+        if name:
+            self.workspace.open(Path(name))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            # Accepting a proposed move would let a file manager delete the save.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.workspace.open(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences = self.workspace.preferences
+        preferences.remember_layout("geometry", self.saveGeometry())
+        preferences.remember_layout("docks", self.saveState())
+        for splitter in self._named_splitters(self):
+            preferences.remember_layout(splitter.objectName(), splitter.saveState())
+        for job in self.findChildren(Job):
+            job.shut_down()
+        super().closeEvent(event)
