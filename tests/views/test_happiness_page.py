@@ -1,0 +1,176 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from inspector.engine.happiness.faces import Face
+from inspector.models.table import TOOLTIP
+from inspector.views.widgets.face_strip import ASPECT, plan_strip
+from tests.builders import CityRecord, SaveFile
+from tests.gestures import (
+    choose,
+    click,
+    click_cell,
+    click_heading,
+    click_tab,
+    column_texts,
+    drag,
+    open_file,
+    page,
+    redo,
+    select_city,
+    type_number,
+    undo,
+)
+
+
+@pytest.fixture
+def happiness(window):
+    return page(window, "happiness")
+
+
+@pytest.fixture
+def sandbox(window):
+    click(window.city_list.quirk)
+    return window.sandbox_form.content.controls
+
+
+def last_row(happiness):
+    return column_texts(happiness.panel.rows)[-1]
+
+
+def test_the_example_opens_on_its_worst_riot(window, happiness):
+    assert happiness.heading.verdict.text().startswith("Emberwick riots")
+    assert window.city_list.table.selected_place() == 0
+    tip = happiness.panel.rows.model().index(2, 0).data(TOOLTIP)
+    assert "Cathedral idle: Monotheism is missing" in tip
+
+
+def test_the_list_searches_sorts_and_keeps_secrets(window, happiness):
+    cities = window.city_list
+    assert "Korvath" not in column_texts(cities.table)
+    click(cities.every_civ)
+    click_heading(cities.table, 0)
+    names = column_texts(cities.table)
+    assert names == sorted(names)
+    assert names[cities.table.selected_place()] == "Emberwick"
+    QTest.keyClicks(cities.search, "VESK")
+    assert happiness.heading.verdict.text().startswith("Emberwick")
+    QTest.keyClick(cities.search, Qt.Key.Key_Return)
+    assert happiness.heading.verdict.text().startswith("Vesk")
+    click(cities.every_civ)
+    assert happiness.heading.verdict.text().startswith("Emberwick")
+
+
+def test_the_flag_and_stale_counts_are_shown_apart_from_the_result(window, happiness, tmp_path):
+    cities = [
+        CityRecord("<b>&Alba", size=1, flags=1, unhappy=1),
+        CityRecord("Bonn", (30, 10), unhappy=2),
+    ]
+    open_file(window, SaveFile(cities).write(tmp_path / "a.sav"))
+    heading = happiness.heading
+    assert (heading.computed.text(), heading.flag.text()) == ("Would riot", "Not in disorder")
+    assert not heading.note.isVisible()
+    select_city(window, "<b>&Alba")
+    assert (heading.computed.text(), heading.flag.text()) == ("Calm", "In disorder")
+    assert heading.note.isVisible()
+    assert "holds 0 happy and 1 unhappy" in heading.note.message.text()
+    assert heading.verdict.textFormat() == Qt.TextFormat.PlainText
+    assert "&lt;b&gt;&amp;Alba" in window.city_list.table.model().index(1, 0).data(TOOLTIP)
+
+
+def test_a_row_is_stepped_through_by_mouse_and_keys(window, happiness):
+    click(window.city_list.theatre)
+    stepper = happiness.stepper
+    assert "A riot despite Shakespeare's Theatre" in stepper.remark.message.text()
+    figures = []
+    while stepper.forward.isEnabled():
+        click(stepper.forward)
+        figures.append([int(word) for word in stepper.figures.text().split()[2:9:3]])
+    assert figures == [[1, 0, 3], [1, 1, 2], [1, 2, 1], [1, 3, 0]]
+    click_cell(happiness.panel.rows, 0)
+    QTest.keyClick(happiness.panel.rows, Qt.Key.Key_Down)
+    assert "Black to happy" in stepper.remark.message.text()
+    QTest.keyClick(happiness.panel.rows, Qt.Key.Key_Right)
+    QTest.keyClick(happiness.panel.rows, Qt.Key.Key_Right)
+    assert "an angry citizen is pushed out" in stepper.reason.text()
+
+
+def test_classic_hides_the_rows_that_the_original_hides(window, happiness, sandbox):
+    click(happiness.classic)
+    assert [text.split(":")[0] for text in column_texts(happiness.panel.rows)] == [
+        "Base",
+        "Luxuries",
+    ]
+
+
+def test_the_pattern_marks_this_city(window, happiness, sandbox):
+    click_tab(happiness.details, "Number of cities")
+    pattern = happiness.limit_table.pattern
+    assert (pattern.marked, pattern.columnCount()) == ((23, 2), 4)
+    assert pattern.index(*pattern.marked).data() == "5"
+    click(sandbox["Large map"])
+    assert pattern.columnCount() == 6
+    choose(sandbox["Government"], "Communism")
+    assert pattern.index(*pattern.marked).data() == "0"
+
+
+def test_a_drag_is_one_undo_step(window, happiness, sandbox):
+    before = last_row(happiness)
+    drag(sandbox["Garrison"].slider, 1, 2, 3)
+    policed = last_row(happiness)
+    assert policed == "Wonders: 1 happy, 9 unhappy"
+    drag(sandbox["Garrison"].slider, 2, 1)
+    undo(window)
+    assert last_row(happiness) == policed
+    undo(window)
+    assert (last_row(happiness), sandbox["Garrison"].spin.value()) == (before, 0)
+    redo(window)
+    assert last_row(happiness) == policed
+
+
+def test_every_control_changes_the_city(window, sandbox):
+    for name, control in sandbox.items():
+        before = window.workspace.document.sandbox
+        if hasattr(control, "slider"):
+            QTest.keyClick(control.slider, Qt.Key.Key_Right)
+        elif hasattr(control, "currentIndex"):
+            QTest.keyClick(control, Qt.Key.Key_Up if control.currentIndex() else Qt.Key.Key_Down)
+        else:
+            QTest.keyClick(control, Qt.Key.Key_Space)
+        assert window.workspace.document.sandbox != before, name
+        assert not window.grab().isNull()
+
+
+def test_specialists_cannot_outnumber_citizens(window, happiness, sandbox):
+    type_number(sandbox["Taxmen"], 50)
+    assert sandbox["Taxmen"].spin.value() == 10
+    type_number(sandbox["Size"], 4)
+    assert last_row(happiness) == "Wonders: 4 taxmen"
+
+
+def test_a_copied_city_keeps_its_rows_when_edited_and_changed_back(window, happiness):
+    select_city(window, "Copperhill")
+    rows = column_texts(happiness.panel.rows)
+    click(window.city_list.copy)
+    temple = window.sandbox_form.content.controls["Temple"]
+    click(temple)
+    click(temple)
+    assert happiness.heading.flag.text() == "Sandbox"
+    assert column_texts(happiness.panel.rows) == rows
+
+
+@pytest.mark.parametrize("count", range(1, 128, 7))
+def test_faces_stay_large_enough_to_tell_apart_or_are_grouped(count):
+    strip = plan_strip(count, 280, 58)
+    assert (strip is None) == (count > 46)
+    if strip:
+        assert strip.height >= 26
+        assert strip.pitch >= strip.height * ASPECT / 2
+        assert (strip.per_line - 1) * strip.pitch + strip.height * ASPECT <= 280.01
+
+
+def test_frostbury(window, happiness, real_saves):
+    open_file(window, real_saves / "g45-t0154.sav")
+    assert " riots" in happiness.heading.verdict.text()
+    select_city(window, "Frostbury")
+    assert happiness.panel.rows.phases.rows[-1].faces == (Face.HAPPY, Face.UNHAPPY, Face.ANGRY)

@@ -1,0 +1,111 @@
+import shutil
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QPointF, QSettings, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
+
+from inspector.models.jobs import settle
+from inspector.models.preferences import Preferences
+from inspector.views.theme import current_theme
+from tests.builders import CityRecord, SaveFile
+from tests.gestures import LEFT, click, column_texts, menu_action, open_file, page, shortcut, undo
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "settings-format-1.ini"
+
+
+def stored(path):
+    return Preferences(QSettings(str(path), QSettings.Format.IniFormat))
+
+
+def names(window):
+    return column_texts(window.city_list.table)
+
+
+def test_opening_by_menu_drop_and_recent_files(window, tmp_path, monkeypatch):
+    first = SaveFile().write(tmp_path / "first.sav")
+    second = SaveFile([CityRecord("Bonn")]).write(tmp_path / "second.sav")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(first), ""))
+    shortcut(window, Qt.Key.Key_O)
+    settle(window)
+    assert names(window) == ["Alba"]
+
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(second))])
+    actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPointF(600, 300), actions, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
+        QApplication.sendEvent(window, event)
+        assert event.dropAction() == Qt.DropAction.CopyAction
+    settle(window)
+    assert names(window) == ["Bonn"]
+
+    menu_action(window, "File", "Open Recent", "first.sav").trigger()
+    settle(window)
+    assert window.summary.text() == "first.sav · Babylonians · Monarchy · Deity · turn 7"
+
+
+def test_a_bad_file_leaves_the_open_work(window, tmp_path):
+    before = names(window)
+    (tmp_path / "cut.sav").write_bytes(SaveFile().pack()[:900])
+    open_file(window, tmp_path / "cut.sav")
+    assert window.banner.isVisible()
+    assert "cut.sav: the save is cut short" in window.banner.message.text()
+    assert names(window) == before
+    assert window.workspace.preferences.recent_files == []
+
+
+def test_a_game_without_the_players_cities_says_so(window, tmp_path):
+    open_file(window, SaveFile([CityRecord(owner=3)]).write(tmp_path / "a.sav"))
+    assert "no city yet" in window.city_list.table.empty_text
+    click(window.city_list.every_civ)
+    assert page(window, "happiness").heading.verdict.text().startswith("Alba")
+
+
+def test_the_sandbox_and_its_history_outlive_the_open_game(window, tmp_path):
+    click(window.city_list.copy)
+    open_file(window, SaveFile().write(tmp_path / "a.sav"))
+    assert window.workspace.document.sandbox.name == "Emberwick"
+    undo(window)
+    assert page(window, "happiness").heading.verdict.text().startswith("Bapedi")
+
+
+def test_layout_and_appearance_are_remembered(make_window, tmp_path):
+    first = make_window(stored(tmp_path / "settings.ini"))
+    menu_action(first, "View", "Appearance", "Dark").trigger()
+    menu_action(first, "View", "Cities").trigger()
+    click(page(first, "happiness").classic)
+    first.close()
+    assert current_theme().dark
+
+    second = make_window(stored(tmp_path / "settings.ini"))
+    assert page(second, "happiness").classic.isChecked()
+    assert not second.city_list.isVisible()
+    menu_action(second, "View", "Reset the Layout").trigger()
+    assert second.city_list.isVisible()
+
+
+def test_settings_of_format_1_still_open(make_window, tmp_path):
+    window = make_window(stored(shutil.copy(SAMPLE, tmp_path)))
+    preferences = window.workspace.preferences
+    assert (preferences.classic, current_theme().dark) == (True, True)
+    assert [path.name for path in preferences.recent_files] == ["rome, turn 9.sav", "egypt.sav"]
+    assert window.dockWidgetArea(window.docks[0]) == Qt.DockWidgetArea.RightDockWidgetArea
+
+
+def test_newer_settings_are_left_alone(make_window, tmp_path):
+    path, text = tmp_path / "settings.ini", "[General]\nformat=2\nclassic=true\n"
+    path.write_text(text)
+    window = make_window(stored(path))
+    window.close()
+    QApplication.processEvents()
+    assert not window.workspace.preferences.classic
+    assert path.read_text() == text
+
+
+def test_help_opens_and_closes(window):
+    for title in ("Reading the Faces", "About Civ Inspector"):
+        menu_action(window, "Help", title).trigger()
+        (dialog,) = (each for each in window.findChildren(QDialog) if each.isVisible())
+        assert dialog.windowTitle() == title
+        dialog.reject()
