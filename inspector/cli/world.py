@@ -1,0 +1,178 @@
+"""The ``world`` command. Numpy loads only once the request is known to be good."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec import structs
+
+from inspector.cli.output import add_json_flag, emit, width_by_height
+from inspector.engine.ecology.request import (
+    PARAMETERS,
+    STANDARD_HEIGHT,
+    STANDARD_WIDTH,
+    Request,
+    default_request,
+)
+from inspector.engine.errors import InputError
+from inspector.engine.progress import Progress, unwatched
+from inspector.engine.words import find_name, plain
+from inspector.formats.files import write_atomically
+from inspector.formats.world.tuning_file import default_tuning, read_tuning
+
+if TYPE_CHECKING:
+    from inspector.engine.ecology.world import World
+
+_GLOBALS = ("land_share", "gm", "gt", "gga")
+_QUIET_SECONDS = 0.3
+_CITY_SITES = 5
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="(%(default)s)")
+    parser.add_argument(
+        "--size",
+        type=width_by_height,
+        default=(STANDARD_WIDTH, STANDARD_HEIGHT),
+        metavar="WxH",
+        help=f"from 16x16 to 4096x2048 ({STANDARD_WIDTH}x{STANDARD_HEIGHT})",
+    )
+    for key in _GLOBALS:
+        limit, usual = PARAMETERS[key], getattr(default_tuning().defaults, key)
+        meaning = f"{limit.label}, from {limit.low} to {limit.high} ({usual:g})"
+        parser.add_argument(f"--{key.replace('_', '-')}", type=float, metavar="N", help=meaning)
+    parser.add_argument(
+        "--tuning", type=Path, metavar="FILE", help="a TOML file that overrides the model's numbers"
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", help="a .npz, .png or .mp file")
+    parser.add_argument("--layer", metavar="NAME", help="what a .png shows (natural)")
+    parser.add_argument(
+        "--map-size",
+        type=width_by_height,
+        metavar="WxH",
+        help="the tiles of a .mp map (at most 10,000, in the world's proportions)",
+    )
+    parser.add_argument(
+        "--terrain-table", type=Path, metavar="FILE", help="how a .mp map gets its terrain"
+    )
+    add_json_flag(parser)
+
+
+def _request(options: Namespace) -> Request:
+    tuning = read_tuning(options.tuning) if options.tuning else default_tuning()
+    typed = {key: value for key in _GLOBALS if (value := getattr(options, key)) is not None}
+    width, height = options.size
+    usual = structs.asdict(default_request(tuning))
+    return Request(**usual | typed | {"seed": options.seed, "width": width, "height": height})
+
+
+def _exporter(options: Namespace) -> Callable[["World", Progress], bytes] | None:
+    """Check all that concerns the output before any time goes into the world."""
+    out: Path | None = options.out
+    suffix = out.suffix.lower() if out else None
+    for key, needed in (("layer", ".png"), ("map_size", ".mp"), ("terrain_table", ".mp")):
+        if getattr(options, key) is not None and suffix != needed:
+            raise InputError(f"--{key.replace('_', '-')} needs --out with a {needed} file")
+    if out is None:
+        return None
+    if not os.path.isdir(out.parent):  # noqa: PTH112 (Path.is_dir raises for too long a name)
+        raise InputError("cannot be written: there is no such folder", out)
+    if suffix == ".npz":
+        from inspector.formats.world.arrays import npz_bytes
+
+        return npz_bytes
+    if suffix == ".png":
+        from inspector.engine.ecology.layers import LAYERS
+        from inspector.formats.world.picture import layer_png
+
+        names = [*LAYERS, "biomass", "potential biomass", "climate band"]
+        keys = [*LAYERS, "bm", "pbm", "band"]
+        layer = LAYERS[keys[find_name(options.layer or "natural", names, "layer")]]
+        return lambda world, _: layer_png(world, layer)
+    if suffix == ".mp":
+        from inspector.formats.civ2.map_file import map_bytes, require_map_size
+        from inspector.formats.world.civ2_export import civ2_map, read_terrain_table
+
+        if options.map_size:
+            require_map_size(*options.map_size)
+        table = read_terrain_table(options.terrain_table)
+        return lambda world, _: map_bytes(civ2_map(world, options.map_size, table))
+    raise InputError("the name must end in .npz, .png or .mp", out)
+
+
+@contextmanager
+def _progress_bar(doing: str) -> Iterator[Progress]:
+    """On a terminal, a bar that appears once the work proves long and then clears itself."""
+    if not sys.stderr.isatty():
+        yield unwatched
+        return
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}"
+    with tqdm(
+        total=1, desc=doing, bar_format=layout, delay=_QUIET_SECONDS, miniters=0, leave=False
+    ) as bar:
+
+        def advance(share: float) -> None:
+            bar.update(share - bar.n)
+
+        yield advance
+
+
+def _rounded(figure: Any) -> Any:
+    if isinstance(figure, dict):
+        return {key.replace(" ", "_"): _rounded(value) for key, value in figure.items()}
+    return round(figure, 2) if isinstance(figure, float) else figure
+
+
+def _figures(world: "World", out: Path | None) -> dict[str, Any]:
+    from inspector.engine.ecology.figures import best_city_sites, summarise
+
+    return {
+        **{key: getattr(world.request, key) for key in PARAMETERS},
+        **_rounded(structs.asdict(summarise(world))),
+        "city_sites": [_rounded(structs.asdict(s)) for s in best_city_sites(world, _CITY_SITES)],
+        "out": out and str(out),
+    }
+
+
+def _text(figures: dict[str, Any]) -> str:
+    def shares(key: str) -> str:
+        return ", ".join(f"{n.replace('_', ' ')} {v:.1f}%" for n, v in figures[key].items())
+
+    sites = [f"({s['x']}, {s['y']}) {s['food_sites']:.0f}" for s in figures["city_sites"]]
+    warmth = plain(round(figures["mean_temperature"], 1))
+    lines = [
+        "World {seed}, {width} × {height}: GM {gm:g}, GT {gt:g}, GGA {gga:g}",
+        "  Map         land {land:.1f}%, sea {sea:.1f}%, ice {ice:.1f}%",
+        "  Land means  height {mean_height:.0f} m, temperature " + warmth + ", "
+        "moisture {mean_moisture:.1f}, biomass {mean_biomass:.1f}, "
+        "food sites {mean_food_sites:.1f}",
+        "  Of land     rivers {rivers:.1f}%, good farmland {good_farmland:.1f}%",
+        f"  Terrain     {shares('terrain')}",
+        f"  Cover       {shares('cover')}",
+        f"  City sites  {', '.join(sites) + ' food sites' if sites else 'none'}",
+    ]
+    return "\n".join([*lines, "Wrote {out}"] if figures["out"] else lines).format(**figures)
+
+
+def run(options: Namespace) -> int:
+    request = _request(options)
+    if "numpy" not in sys.modules:
+        # Nothing here uses BLAS, whose idle threads would spin on the core that generation needs.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    export = _exporter(options)
+    from inspector.engine.ecology.generation import generate
+
+    with _progress_bar("Generating") as progress:
+        world = generate(request, progress=progress)
+    if export:
+        with _progress_bar("Writing") as progress:
+            write_atomically(options.out, export(world, progress))
+    figures = _figures(world, options.out)
+    emit(figures if options.json else _text(figures))
+    return 0

@@ -1,0 +1,57 @@
+"""Legends, which also colour a field.
+
+Every scale changes steadily in lightness, or away from its middle, and never sets red against
+green, so colour-blind readers lose nothing.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from inspector.engine.ecology.grid import Array
+
+_SHADES = 1024
+
+
+def rgb(colour: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(colour.removeprefix("#")))
+
+
+def blend(places: Sequence[float] | Array, colours: Sequence[str], at: Array) -> Array:
+    """Interpolate between colours. The result has a last axis of three, from 0 to 255."""
+    channels = np.transpose([rgb(colour) for colour in colours])
+    return np.stack([np.interp(at, places, channel) for channel in channels], -1)
+
+
+class Classes(Struct, frozen=True):
+    """A name and a colour for each code, in the order of the codes."""
+
+    entries: tuple[tuple[str, str], ...]
+
+    def paint(self, codes: Array) -> Array:
+        painted: Array = np.array([rgb(c) for _, c in self.entries], np.uint8).take(codes, 0)
+        return painted
+
+
+class Scale(Struct, frozen=True):
+    """Colours spread evenly from ``low`` to ``high``. Values beyond take the end's colour."""
+
+    low: float
+    high: float
+    colours: tuple[str, ...]
+    ticks: tuple[float, ...]
+    places: tuple[float, ...] | None = None
+    """The value of each colour, if they are not spread evenly."""
+
+    def bar(self, count: int = 256) -> Array:
+        """``count`` × 3 colours from ``low`` to ``high``."""
+        places = self.places or np.linspace(self.low, self.high, len(self.colours))
+        values = self.low + (np.arange(count) + 0.5) * (self.high - self.low) / count
+        shades: Array = np.rint(blend(places, self.colours, values)).astype(np.uint8)
+        return shades
+
+    def paint(self, values: Array) -> Array:
+        shade = (values - np.float32(self.low)) / np.float32((self.high - self.low) / _SHADES)
+        painted: Array = self.bar(_SHADES).take(shade.astype(np.intp), 0, mode="clip")
+        return painted

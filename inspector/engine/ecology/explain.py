@@ -1,0 +1,221 @@
+"""One square: what it is, and how its numbers came about."""
+
+import numpy as np
+from msgspec import Struct
+
+from inspector.engine.ecology import biomass
+from inspector.engine.ecology.climate import band_of_rows, celsius, rainfall
+from inspector.engine.ecology.grid import by_terrain
+from inspector.engine.ecology.kinds import BANDS, Cover, Feature, Terrain
+from inspector.engine.ecology.tuning import Special
+from inspector.engine.ecology.water import riverside_moisture
+from inspector.engine.ecology.world import World
+from inspector.engine.words import plain
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    x: int
+    y: int
+    latitude: float
+    """Degrees north."""
+    band: str
+    height: int
+    terrain: Terrain
+    cover: Cover
+    biome: str
+    features: int
+    temperature: float
+    celsius: float
+    moisture: float
+    rain: float
+    """Millimetres a year."""
+    pbm: float
+    bm: float
+    food_sites: float
+    food_factor: float
+    """With ``bm``, the square's place on :func:`figures.food_curve`."""
+    volume: float
+    lake_depth: float
+    instability: float
+    minerals: float
+    resource_sites: float
+    """From minerals and specials."""
+    groundwater: float
+    specials: tuple[Special, ...]
+
+    @property
+    def title(self) -> str:
+        """Such as "Savanna, rolling, on a river"."""
+        parts = [self.biome.capitalize()]
+        if self.cover.label != self.terrain.label and self.cover != Cover.LAKE:
+            parts.append(self.terrain.label)
+        if self.features & Feature.RIVER:
+            parts.append("on a river")
+        if self.features & Feature.MOUTH:
+            parts.append("at a river mouth")
+        return ", ".join(parts)
+
+
+class Term(Struct, frozen=True):
+    label: str
+    amount: float
+    detail: str
+    rule: str
+    given: bool
+    """Whether the Clash design states the term. If not, it is our choice."""
+
+
+class Account(Struct, frozen=True):
+    """The terms add up to the total. Those that had no effect here are included."""
+
+    title: str
+    total: float
+    note: str
+    terms: tuple[Term, ...]
+
+
+class Explanation(Struct, frozen=True):
+    reading: Reading
+    temperature: Account
+    moisture: Account
+    pbm: Account
+    food_sites: Account
+
+
+def read_square(world: World, x: int, y: int) -> Reading:
+    """``x`` may lie beyond the wrap."""
+    x %= world.grid.width
+    at, tuning = (y, x), world.tuning
+    temperature, moisture = float(world.temperature[at]), float(world.moisture[at])
+    cover, features = Cover(int(world.cover[at])), int(world.features[at])
+    codes = (world.living_special[at], world.geological_special[at])
+    specials = tuple(tuning.specials[code - 1] for code in codes if code)
+    minerals = float(world.minerals[at])
+    depth = max(tuning.water.least_lake_depth, float(world.drainage.fill[at]))
+    return Reading(
+        x=x,
+        y=y,
+        latitude=float(world.grid.latitude[y]),
+        band=BANDS[band_of_rows(world.grid)[y]],
+        height=int(world.height[at]),
+        terrain=Terrain(int(world.terrain[at])),
+        cover=cover,
+        biome=biomass.biome_name(cover, temperature, tuning.biomass),
+        features=features,
+        temperature=temperature,
+        celsius=float(celsius(temperature, tuning.climate)),
+        moisture=moisture,
+        rain=rainfall(moisture, tuning.climate),
+        pbm=float(world.pbm[at]),
+        bm=float(world.bm[at]),
+        food_sites=float(world.food_sites[at]),
+        food_factor=float(
+            biomass.food_factor(world.terrain[at], world.features[at], tuning.biomass)
+        ),
+        volume=float(world.volume[at]),
+        lake_depth=depth if features & Feature.LAKE else 0,
+        instability=float(world.instability[at]),
+        minerals=minerals,
+        resource_sites=minerals / tuning.minerals.reserve_per_site
+        + sum(special.resource_sites for special in specials),
+        groundwater=float(world.groundwater[at]),
+        specials=specials,
+    )
+
+
+def _climate(world: World, square: Reading) -> tuple[Account, Account]:
+    request = world.request
+    warmth, wetness = world.climate.terms(request, (square.y, square.x))
+    polar = world.grid.polar_distance[square.y]
+    where = f"GT {request.gt:g} × {polar:.3f} of the way from the pole to the equator"
+    blended = ", blended with its neighbours" if world.tuning.variation.enabled else ""
+    wind = "blows off the sea" if wetness["wind"] > 0 else "blows off the land or over mountains"
+    wording = {
+        "latitude": ("Latitude", where, "G20", True),
+        "height": ("Height", f"{max(square.height, 0):,} m above the sea", "G20", True),
+        "coast": ("Coast", f"{square.band} land near the sea", "G24", True),
+        "current": ("Sea currents", "a poleward current is warm and wet", "G30", True),
+        "variation": ("Natural variation", "fixed by the seed", "G26", False),
+        "global": ("Global Moisture", "every square starts from GM", "G23", False),
+        "band": (
+            "Climate band",
+            square.band + blended,
+            *(("G23", False) if square.band == "Sub-Tropical" else ("G22", True)),
+        ),
+        "upland": ("Upland", "at heights from 1,000 to 2,000 m", "G22", True),
+        "wind": ("Winds", wind if wetness["wind"] else "none reaches here", "G34", True),
+    }
+    warm, wet = (
+        [Term(wording[key][0], float(amount), *wording[key][1:]) for key, amount in terms.items()]
+        for terms in (warmth, wetness)
+    )
+    if (shortfall := -sum(term.amount for term in wet)) > 0:
+        wet.append(Term("Floor", shortfall, "moisture is never below 0", "G6", False))
+    river = riverside_moisture(request.gm) if square.features & Feature.RIVERSIDE else 0
+    wet.append(Term("River", river, "GM / 10 on or beside a river", "G40", True))
+    degrees = f"about {plain(round(square.celsius))} °C over the year"
+    return (
+        Account("Temperature", square.temperature, degrees, tuple(warm)),
+        Account("Moisture", square.moisture, f"about {square.rain:,.0f} mm a year", tuple(wet)),
+    )
+
+
+def _land_growth(world: World, square: Reading) -> tuple[str, list[Term]]:
+    numbers = world.tuning.biomass
+    moisture, features = np.array([square.moisture]), np.array([square.features], np.uint8)
+    limits = biomass.growth_limits(np.array([square.temperature]), moisture, features, world.tuning)
+    heat, water = (float(limit[0]) for limit in limits)
+    rain = float(biomass.watered_rain(moisture, features, world.tuning)[0])
+    source = "rain" if rain <= square.rain + 0.01 else "rain and nearby water"
+    factor = float(by_terrain(numbers.terrain)[square.terrain])
+    river = numbers.river_bonus if square.features & Feature.RIVER else 0
+    rows = (
+        ("Warmth", heat, f"what {plain(round(square.celsius))} °C would grow with ample water"),
+        ("Lack of water", min(water - heat, 0), f"{rain:,.0f} mm of {source} allow {water:.1f}"),
+        ("Terrain", (factor - 1) * min(heat, water), f"{square.terrain.label}: × {factor:.3g}"),
+        ("River", river, "fish and silt"),
+    )
+    note = "limited by water" if water < heat else "limited by warmth"
+    return note, [Term(*row, "G51", False) for row in rows]
+
+
+def _potential(world: World, square: Reading) -> Account:
+    numbers, lake = world.tuning.biomass, square.features & Feature.LAKE
+    if square.terrain >= Terrain.FLAT and not lake:
+        note, terms = _land_growth(world, square)
+    else:
+        note, kind = "life in the water", "lake" if lake else square.terrain.label
+        base = numbers.ocean if square.terrain == Terrain.OCEAN else numbers.sea
+        rich = numbers.rich_water_bonus * bool(
+            square.features & (Feature.MOUTH | Feature.UPWELLING)
+        )
+        terms = [
+            Term(kind.capitalize(), base, f"the same in every {kind}", "G52", False),
+            Term("Rich water", rich, "at a river mouth or in a cold current", "G52", False),
+        ]
+    if square.features & Feature.ICE:
+        note = "nothing grows on ice"
+        terms.append(Term("Ice", -sum(t.amount for t in terms), "T is below 5", "G52", False))
+    return Account("Potential biomass", square.pbm, note, tuple(terms))
+
+
+def _food(square: Reading) -> Account:
+    best, base = biomass.BEST_BIOMASS, square.bm / biomass.BEST_BIOMASS
+    bell = float(biomass.food_sites(np.array([square.bm]), 1)[0]) - base
+    ground = square.cover if square.cover <= Cover.WETLAND else square.terrain
+    factor = f"{ground.label}: × {square.food_factor:.3g}"
+    terms = (
+        Term("Bell curve", bell, f"BM {square.bm:.1f}; the peak is 20 at BM {best}", "G56", True),
+        Term("Terrain", bell * (square.food_factor - 1), factor, "G57", False),
+        Term("Biomass", base, f"BM / {best}", "G56", True),
+    )
+    cleared = float(biomass.food_sites(np.array([float(best)]), square.food_factor)[0])
+    notes = [f"{s.name} adds {s.food_sites:g} more" for s in square.specials if s.food_sites]
+    if square.cover >= Cover.LIGHT_FOREST and cleared > square.food_sites + 0.05:
+        notes.append(f"clearing the forest to BM {best} would give {cleared:.1f}")
+    return Account("Food sites", square.food_sites, "; ".join(notes), terms)
+
+
+def explain_square(world: World, x: int, y: int) -> Explanation:
+    square = read_square(world, x, y)
+    return Explanation(square, *_climate(world, square), _potential(world, square), _food(square))

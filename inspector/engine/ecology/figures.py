@@ -1,0 +1,146 @@
+"""Figures about a whole world: its summary, the data of its plots, and its best city sites."""
+
+import numpy as np
+from msgspec import Struct
+
+from inspector.engine.ecology import biomass
+from inspector.engine.ecology.grid import Array, stream
+from inspector.engine.ecology.kinds import Cover, Feature, Terrain
+from inspector.engine.ecology.world import World
+
+GOOD_FARMLAND = 15
+CITY_RADIUS = tuple(
+    (east, south) for south in range(-2, 3) for east in range(-2, 3) if abs(east * south) < 4
+)
+"""The 21 squares that a city works: five by five, without the corners."""
+
+
+class Summary(Struct, frozen=True):
+    """``land``, ``sea`` and ``ice`` are percent of the map. The rest is about land alone."""
+
+    land: float
+    sea: float
+    ice: float
+    mean_height: float
+    mean_temperature: float
+    mean_moisture: float
+    mean_biomass: float
+    mean_food_sites: float
+    rivers: float
+    good_farmland: float
+    terrain: dict[str, float]
+    cover: dict[str, float]
+
+
+class Profile(Struct, frozen=True, eq=False):
+    """Means by row, north first. A row without any counted square has NaN."""
+
+    latitude: Array
+    means: dict[str, Array]
+    """By the key of the layer."""
+
+
+class ClimateSample(Struct, frozen=True, eq=False):
+    temperature: Array
+    moisture: Array
+    cover: Array
+
+
+class CitySite(Struct, frozen=True):
+    x: int
+    y: int
+    food_sites: float
+    """In the city's radius, staple foods included."""
+    coastal: bool
+    river: bool
+
+
+def _percent(mask: Array) -> float:
+    return 100 * int(np.count_nonzero(mask)) / max(mask.size, 1)
+
+
+def cover_shares(world: World) -> dict[Cover, float]:
+    """Percent of land."""
+    cover = world.cover[world.land]
+    return {kind: _percent(cover == kind.value) for kind in Cover if kind >= Cover.ICE}
+
+
+def summarise(world: World) -> Summary:
+    land = world.land
+
+    def mean(field: Array) -> float:
+        return float(field[land].sum(dtype=np.float64)) / max(int(np.count_nonzero(land)), 1)
+
+    terrain = world.terrain[land]
+    return Summary(
+        land=_percent(land),
+        sea=_percent(world.terrain == Terrain.SEA.value),
+        ice=_percent(world.has(Feature.ICE)),
+        mean_height=mean(world.height),
+        mean_temperature=mean(world.temperature),
+        mean_moisture=mean(world.moisture),
+        mean_biomass=mean(world.bm),
+        mean_food_sites=mean(world.food_sites),
+        rivers=_percent(world.has(Feature.RIVER)[land]),
+        good_farmland=_percent(world.food_sites[land] >= GOOD_FARMLAND),
+        terrain={k.label: _percent(terrain == k.value) for k in Terrain if k >= Terrain.FLAT},
+        cover={kind.label: share for kind, share in cover_shares(world).items()},
+    )
+
+
+def latitude_means(world: World, land_only: bool = True) -> Profile:
+    counted = (world.land | (not land_only)).astype(np.float32)
+    counts = counted.sum(1)
+    counts[counts == 0] = np.nan
+    means = {
+        key: np.einsum("ij,ij->i", getattr(world, key), counted) / counts
+        for key in ("height", "temperature", "moisture", "pbm", "bm", "food_sites")
+    }
+    return Profile(world.grid.latitude, means)
+
+
+def climate_sample(world: World, most: int = 3000) -> ClimateSample:
+    """Land squares for a scatter plot. They stay the same ones while the coast does."""
+    squares = np.flatnonzero(world.land)
+    if len(squares) > most:
+        squares = stream(world.request.seed, "sample").choice(squares, most, replace=False)
+    return ClimateSample(
+        *(f.take(squares) for f in (world.temperature, world.moisture, world.cover))
+    )
+
+
+def food_curve(factor: float, highest: float = 150) -> tuple[Array, Array]:
+    """BM from 0 to ``highest``, and the food sites at each for the terrain factor."""
+    bm = np.linspace(0, highest, 301)
+    return bm, biomass.food_sites(bm, factor)
+
+
+def best_city_sites(world: World, count: int = 10, cleared: bool = False) -> list[CitySite]:
+    """The best first, with no square in two radii. ``cleared`` counts forest as cut to BM 60."""
+    sites, (height, width) = world.food_sites, world.grid.shape
+    if cleared:
+        bm = np.where(world.land, np.minimum(world.bm, biomass.BEST_BIOMASS), world.bm)
+        factor = biomass.food_factor(world.terrain, world.features, world.tuning.biomass)
+        sites = biomass.food_sites(bm, factor)
+    staples = np.array([0, *(s.food_sites for s in world.tuning.specials)], np.float32)
+    padded = np.pad(sites + staples.take(world.living_special), ((0, 0), (2, 2)), "wrap")
+    padded = np.pad(padded, ((2, 2), (0, 0)))
+    three = padded[:, 1:-3] + padded[:, 2:-2] + padded[:, 3:-1]
+    five = three + padded[:, :-4] + padded[:, 4:]
+    total = three[:-4] + five[1:-3] + five[2:-2] + five[3:-1] + three[4:]
+    total[~world.land | world.has(Feature.ICE | Feature.LAKE)] = -1
+
+    radius = np.array(CITY_RADIUS)
+    overlapping = (radius[:, None] + radius).reshape(-1, 2)
+    found: list[CitySite] = []
+    while len(found) < count:
+        y, x = divmod(int(total.argmax()), width)
+        if total[y, x] < 0:
+            break
+        around = world.height[max(y - 1, 0) : y + 2].take(range(x - 1, x + 2), 1, mode="wrap")
+        river = bool(world.features[y, x] & Feature.RIVER)
+        found.append(CitySite(x, y, float(total[y, x]), bool(around.min() < 0), river))
+        rows, columns = y + overlapping[:, 1], (x + overlapping[:, 0]) % width
+        on_map = (rows >= 0) & (rows < height)
+        total[rows[on_map], columns[on_map]] = -1
+    return found

@@ -1,0 +1,196 @@
+"""Runs the stages of generation in order, and only those whose inputs have changed."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec import Struct, structs
+
+from inspector.engine.ecology import biomass, water
+from inspector.engine.ecology.climate import ICE_BELOW, Climate, climate_zones
+from inspector.engine.ecology.currents import current_total, place_currents
+from inspector.engine.ecology.grid import Array, Grid, ranks, spread
+from inspector.engine.ecology.kinds import Terrain
+from inspector.engine.ecology.noise import fractal
+from inspector.engine.ecology.plates import form_crust
+from inspector.engine.ecology.relief import raise_relief, unedited_land
+from inspector.engine.ecology.request import Request
+from inspector.engine.ecology.specials import Surroundings, mineral_reserves, place_specials
+from inspector.engine.ecology.winds import place_winds, wind_moisture
+from inspector.engine.ecology.world import World
+from inspector.engine.progress import Progress, unwatched
+
+_Result = TypeVar("_Result")
+
+
+def _freeze(value: object) -> None:
+    if isinstance(value, np.ndarray):
+        value.flags.writeable = False
+    elif isinstance(value, Struct):
+        for part in structs.astuple(value):
+            _freeze(part)
+
+
+class _Stages:
+    """Runs stages, here or on a second thread, unless the previous world had the same inputs."""
+
+    def __init__(self, previous: World | None, helper: ThreadPoolExecutor) -> None:
+        self._previous = previous.stages if previous else {}
+        self.helper = helper
+        self.done: dict[str, tuple[object, Any]] = {}
+
+    def run(self, name: str, inputs: object, work: Callable[[], _Result]) -> _Result:
+        known = self._previous.get(name)
+        result: _Result = known[1] if known and known[0] == inputs else work()
+        _freeze(result)
+        self.done[name] = inputs, result
+        return result
+
+    def start(self, name: str, inputs: object, work: Callable[[], _Result]) -> Future[_Result]:
+        return self.helper.submit(self.run, name, inputs, work)
+
+
+def generate(
+    request: Request, previous: World | None = None, progress: Progress = unwatched
+) -> World:
+    """Make the world. ``previous`` only saves time: the result is the same bit for bit.
+
+    ``progress`` is called on the caller's thread.
+    """
+    if previous and previous.request == request:
+        progress(1)
+        return previous
+    helper = ThreadPoolExecutor(1)
+    try:
+        return _generate(request, _Stages(previous, helper), progress)
+    finally:
+        helper.shutdown(cancel_futures=True)
+
+
+def _generate(request: Request, stages: _Stages, progress: Progress) -> World:
+    seed, tuning, edits = request.seed, request.tuning, request.edits
+    grid, varied = Grid(request.width, request.height), tuning.variation
+    progress(0)
+    chance = (seed, grid, varied)
+    zone = stages.start("zones", chance, lambda: climate_zones(seed, grid, varied))
+    noises = [
+        stages.start(name, chance, partial(fractal, seed, name, noise, grid))
+        for name, noise in (
+            ("temperature", varied.temperature_noise),
+            ("moisture", varied.moisture_noise),
+            ("lakes", varied.patch_noise),
+            ("wetlands", varied.patch_noise),
+        )
+    ]
+    plates = (seed, grid, tuning.plates)
+    crust = stages.run("crust", plates, lambda: form_crust(seed, grid, tuning.plates))
+    progress(0.3)
+
+    # Currents and winds are placed by the unedited coast, so that one edit does not move them all.
+    coast = (plates, request.land_share)
+    first_land = stages.run("coast", coast, lambda: unedited_land(request, crust))
+    own_currents = stages.start(
+        "currents",
+        (coast, tuning.currents),
+        lambda: place_currents(seed, grid, first_land, tuning.currents),
+    )
+    own_winds = stages.start(
+        "winds", (coast, tuning.winds), lambda: place_winds(seed, grid, first_land, tuning.winds)
+    )
+    ground = (coast, tuning.relief, request.gga, edits.ground)
+    relief = stages.run("relief", ground, lambda: raise_relief(request, grid, crust))
+    progress(0.55)
+
+    currents = own_currents.result() if edits.currents is None else edits.currents
+    winds = own_winds.result() if edits.winds is None else edits.winds
+    current = stages.start(
+        "current total",
+        (ground, currents),
+        lambda: grid.soften(current_total(currents, grid, relief.height >= 0)),
+    )
+    rolls = stages.start(
+        "rolls",
+        (ground, chance),
+        lambda: tuple(ranks(noise.result().take(relief.drainage.order)) for noise in noises[2:]),
+    )
+    wind = stages.run(
+        "wind moisture", (ground, winds), lambda: wind_moisture(winds, grid, relief.terrain)
+    )
+    progress(0.7)
+    climate = Climate(
+        grid, relief, zone.result(), noises[0].result(), noises[1].result(), current.result(), wind
+    )
+    temperature, moisture = climate.fields(request)
+    progress(0.78)
+    lake_rolls, wetland_rolls = rolls.result()
+    volume, terrain, features = _add_water(
+        request, climate, temperature, moisture, (lake_rolls, wetland_rolls)
+    )
+    progress(0.86)
+
+    pbm = biomass.natural_biomass(temperature, moisture, terrain, features, tuning)
+    around = Surroundings(
+        terrain, features, temperature, moisture, pbm, relief.instability, relief.drainage.fill
+    )
+    specials = stages.helper.submit(place_specials, seed, tuning.specials, around)
+    minerals = stages.helper.submit(
+        mineral_reserves, seed, terrain, relief.instability, tuning.minerals
+    )
+    progress(0.92)
+    world = World(
+        request=request,
+        grid=grid,
+        height=relief.height,
+        terrain=terrain,
+        features=features,
+        cover=biomass.cover_of(pbm, terrain, features, tuning.biomass),
+        temperature=temperature,
+        moisture=moisture,
+        volume=volume,
+        pbm=pbm,
+        bm=pbm,
+        food_sites=biomass.food_sites(pbm, biomass.food_factor(terrain, features, tuning.biomass)),
+        instability=relief.instability,
+        groundwater=water.groundwater(terrain, moisture, features, tuning.water),
+        minerals=minerals.result(),
+        living_special=specials.result()[0],
+        geological_special=specials.result()[1],
+        drainage=relief.drainage,
+        currents=currents,
+        winds=winds,
+        climate=climate,
+        stages=stages.done,
+    )
+    _freeze(world)
+    progress(1)
+    return world
+
+
+def _add_water(
+    request: Request,
+    climate: Climate,
+    temperature: Array,
+    moisture: Array,
+    rolls: tuple[Array, Array],
+) -> tuple[Array, Array, Array]:
+    """Return volume, smoothed terrain and features, and add the rivers' share to ``moisture``."""
+    grid, relief, tuning = climate.grid, climate.relief, request.tuning.water
+    ice = temperature < ICE_BELOW
+    volume = water.river_volume(moisture, relief.drainage, grid, tuning)
+    river = (volume >= water.river_threshold(grid.area, tuning)) & ~ice
+    terrain = relief.terrain - (river & (relief.terrain > Terrain.FLAT.value))
+    riverside = spread(river) & (relief.height >= 0)
+    moisture += riverside * np.float32(water.riverside_moisture(request.gm))
+    lake, wetland = water.lakes_and_wetlands(relief, terrain, temperature, moisture, rolls, tuning)
+    features = water.mark_features(
+        relief.drainage,
+        ice=ice,
+        river=river,
+        lake=lake,
+        wetland=wetland,
+        riverside=riverside,
+        upwelling=climate.current <= request.tuning.biomass.upwelling,
+    )
+    return volume, terrain, features

@@ -1,0 +1,166 @@
+"""The natural map: vegetation, rock, snow and water in daylight from the north-west."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from inspector.engine.ecology.climate import ICE_BELOW
+from inspector.engine.ecology.colours import Classes, blend, rgb
+from inspector.engine.ecology.grid import Array, Grid, by_terrain, running_mean, strips
+from inspector.engine.ecology.kinds import Feature
+from inspector.engine.ecology.noise import ridged, smooth_stretch, stretch
+from inspector.engine.ecology.overlays import river_segments
+from inspector.engine.ecology.tuning import Noise
+from inspector.engine.ecology.world import World
+
+RIVER_COLOUR = "#3f86c4"
+_LAKE, _WETLAND, _SNOW, _SEA_ICE, _ROCK = "#3f86c4", "#4a9486", "#eef2f6", "#dde9f2", "#8f8272"
+_SHALLOWS = "#63bccb"
+_DEPTHS = (0, 250, 1000, 2600, 4200, 7000)
+_WATER = ("#459fbe", "#3587b3", "#266aa0", "#1b5089", "#153f74", "#0d2957")
+_BIOMASS = (0, 14, 30, 48, 66, 88, 120)
+_PLANTS = {
+    8: ("#a9a79c", "#a09f8a", "#8a9470", "#6a855c", "#44704f", "#2f5f47", "#25513f"),
+    30: ("#cdbf9c", "#c8b98c", "#aeae6e", "#82a355", "#548c44", "#37753b", "#266036"),
+    62: ("#ecd7a4", "#e3c489", "#cab571", "#a2ad55", "#639a40", "#347d35", "#17592c"),
+}
+_MOST_BIOMASS, _MOST_WARMTH = 127, 63
+_SEA_STEP = 8
+_GRAIN_METRES = by_terrain((14, 60, 260, 700))
+
+NATURAL_LEGEND = Classes(
+    (
+        ("Ocean", _WATER[4]),
+        ("Sea", _WATER[1]),
+        ("River, lake", _LAKE),
+        ("Wetland", _WETLAND),
+        ("Desert", _PLANTS[62][1]),
+        ("Tundra", _PLANTS[8][2]),
+        ("Grass", _PLANTS[30][3]),
+        ("Forest", _PLANTS[62][5]),
+        ("Rock", _ROCK),
+        ("Ice", _SNOW),
+    )
+)
+
+
+@cache
+def _palettes() -> tuple[Array, Array]:
+    """Channel first: water by depth, and land by whole T and BM."""
+    water = blend(_DEPTHS, _WATER, np.arange(0, _DEPTHS[-1], _SEA_STEP))
+    ramps = [blend(_BIOMASS, ramp, np.arange(_MOST_BIOMASS + 1)) for ramp in _PLANTS.values()]
+    weights = [np.interp(np.arange(_MOST_WARMTH + 1), list(_PLANTS), one) for one in np.eye(3)]
+    land = np.einsum("kt,kbc->ctb", weights, ramps).reshape(3, -1)
+    return np.ascontiguousarray(water.T, np.float32), np.ascontiguousarray(land, np.float32)
+
+
+def _mix(picture: Array, colour: str | Array, share: Array) -> None:
+    target = np.array(rgb(colour), np.float32)[:, None, None] if isinstance(colour, str) else colour
+    change = target - picture
+    change *= share
+    picture += change
+
+
+def _light(height: Array, grid: Grid) -> Array:
+    """From −1 in shadow to 1 in full sun. Gentle slopes are exaggerated, so plains have form."""
+    padded = np.pad(np.pad(height, ((0, 0), (1, 1)), "wrap"), ((1, 1), (0, 0)), "edge")
+    rise: Array = padded[1:-1, 2:] - padded[1:-1, :-2] + padded[2:, 1:-1] - padded[:-2, 1:-1]
+    rise *= grid.scale**0.8 / 900
+    rise /= (np.abs(rise) + 0.03) ** np.float32(0.35)
+    rise /= np.sqrt(1 + rise * rise)
+    return rise
+
+
+@lru_cache(2)
+def _grain(grid: Grid, zoom: int) -> Array:
+    """Crests finer than a square, without which enlarged mountains look molten."""
+    crests = ridged(0, "grain", Noise(grid.height // zoom * 2 // 3, 0.55), grid)
+    return crests - 0.45
+
+
+def _river_cover(world: World, zoom: int) -> tuple[Array, Array]:
+    """The pixels that rivers touch, and how much of each they cover."""
+    rivers, (height, width) = river_segments(world), np.multiply(world.grid.shape, zoom)
+    cover = np.zeros(height * width, np.float32)
+    along = np.linspace(0, 1, 2 * zoom + 1)[:, None, None]
+    x, y = ((rivers.start + along * (rivers.end - rivers.start)) * zoom).T.astype(np.float32)
+    radius = (rivers.width * zoom / 2).astype(np.float32)[:, None]
+    column, row = np.floor(x).astype(np.int32), np.floor(y).astype(np.int32)
+    most = int(radius.max(initial=0)) + 1
+    for south, east in np.ndindex(2 * most + 1, 2 * most + 1):
+        # Only the wide rivers reach the pixels further out.
+        near = radius[:, 0] + 1 > max(abs(east - most), abs(south - most))
+        across, down = column[near] + (east - most), row[near] + (south - most)
+        distance = np.sqrt((across + 0.5 - x[near]) ** 2 + (down + 0.5 - y[near]) ** 2)
+        share = np.clip(radius[near] + 0.6 - distance, 0, 1).astype(np.float32)
+        pixels = np.clip(down, 0, height - 1) * width + across % width
+        np.maximum.at(cover, pixels.ravel(), share.ravel())
+    pixels = np.flatnonzero(cover > 0)
+    return pixels, cover[pixels]
+
+
+def natural_map(world: World, zoom: int = 1, rivers: bool = True) -> Array:
+    """(zoom·H) × (zoom·W) × 3 bytes. A zoom above 1 gives smooth coasts, slopes and rivers."""
+    grid = Grid(world.grid.width * zoom, world.grid.height * zoom)
+    land, height = world.land, world.height.astype(np.float32)
+
+    def enlarged(field: Array) -> Array:
+        return smooth_stretch(field, grid) if zoom > 1 else field.astype(np.float32, copy=False)
+
+    def outline(mask: Array) -> Array:
+        if zoom == 1:
+            return mask
+        # The blend rounds the corners, and still keeps an island or a lake of one square.
+        level = (stretch(mask, grid) + smooth_stretch(mask, grid)) / 2
+        return np.clip((level - 0.48) * zoom + 0.5, 0, 1)
+
+    near_land = running_mean(land.astype(np.float32), max(1, round(world.grid.scale / 2)))
+    growth = world.bm
+    if zoom > 1:
+        # Land must not take its colour from the life in the water beside it.
+        dry = land & ~world.has(Feature.LAKE)
+        growth = enlarged(growth * dry) / np.maximum(enlarged(dry), 1e-3)
+    ground, depth = enlarged(np.maximum(height, 0)), enlarged(np.maximum(-height, 0))
+    if zoom > 1:
+        roughness = enlarged(_GRAIN_METRES.take(world.terrain)) / max(world.grid.scale, 1) ** 0.8
+        ground += roughness * _grain(grid, zoom)
+    sun, sea_light = _light(ground, grid), _light(-0.5 * depth, grid)
+    warmth, shallows = enlarged(world.temperature), enlarged(near_land)
+    wetland = enlarged(world.has(Feature.WETLAND))
+    shore, lake, ice = outline(land), outline(world.has(Feature.LAKE)), world.has(Feature.ICE)
+    if zoom > 1:
+        # The edge follows the temperature, which is smooth, but stays by the frozen squares.
+        frost = np.clip(world.temperature, ICE_BELOW - 4, ICE_BELOW + 4)
+        ice = np.clip((ICE_BELOW - enlarged(frost) + 0.8 * _grain(grid, zoom)) * 4 + 0.5, 0, 1)
+
+    water_colours, land_colours = _palettes()
+    picture = np.empty((*grid.shape, 3), np.uint8)
+    for rows in strips((grid.height, 4 * grid.width)):
+        light, cold = sun[rows], ICE_BELOW - warmth[rows]
+        sea = water_colours.take((depth[rows] / _SEA_STEP).astype(np.intp), 1, mode="clip")
+        _mix(sea, _SHALLOWS, np.minimum(1.3 * shallows[rows], 0.7))
+        if ice[rows].any():
+            _mix(sea, _SEA_ICE, ice[rows] * np.clip(0.72 + 0.1 * cold, 0.72, 1))
+        sea *= 1 + 0.11 * sea_light[rows]
+
+        plants = np.clip(warmth[rows], 0, _MOST_WARMTH).astype(np.intp) * (_MOST_BIOMASS + 1)
+        plants += np.minimum(growth[rows], _MOST_BIOMASS).astype(np.intp)
+        earth = land_colours.take(plants, 1)
+        _mix(earth, _WETLAND, 0.65 * wetland[rows])
+        _mix(earth, _ROCK, np.clip((ground[rows] - 1100) / 3400, 0, 0.75))
+        _mix(earth, _SNOW, np.maximum(ice[rows], np.clip(0.35 + 0.14 * cold, 0, 0.35)))
+        # Sunlight is warm, and shadows are lit by the blue sky.
+        earth *= 1 + np.float32((0.62, 0.56, 0.42))[:, None, None] * np.minimum(light, 0)
+        _mix(earth, "#fff6dc", 0.42 * np.maximum(light, 0))
+        _mix(earth, _LAKE, lake[rows] * (1 - np.float32(0.8) * ice[rows]))
+        _mix(sea, earth, shore[rows])
+        np.minimum(sea, 255, out=sea)
+        for channel in range(3):
+            picture[rows, :, channel] = sea[channel]
+
+    if rivers:
+        pixels, share = _river_cover(world, zoom)
+        flat = picture.reshape(-1, 3)
+        share *= shore.take(pixels)
+        flat[pixels] = flat[pixels] + share[:, None] * (np.array(rgb(RIVER_COLOUR)) - flat[pixels])
+    return picture

@@ -1,0 +1,119 @@
+"""The geometry that is drawn over the map.
+
+Points are (x, y) in squares from the north-west corner, so square (0, 0) has its middle at
+(0.5, 0.5). A shape that crosses the wrap runs on past the map's edge.
+"""
+
+import numpy as np
+from msgspec import Struct
+
+from inspector.engine.ecology import currents, winds
+from inspector.engine.ecology.grid import Array, Grid
+from inspector.engine.ecology.kinds import Feature
+from inspector.engine.ecology.request import Wind
+from inspector.engine.ecology.tuning import Special
+from inspector.engine.ecology.water import river_threshold
+from inspector.engine.ecology.world import World
+
+Point = tuple[float, float]
+
+
+class Rivers(Struct, frozen=True, eq=False):
+    """One segment for each river square. Segments join end to start."""
+
+    start: Array
+    """N × 2."""
+    end: Array
+    volume: Array
+    width: Array
+    """In squares; it grows with the volume."""
+
+
+class CurrentShape(Struct, frozen=True):
+    start: Point
+    end: Point
+    """Also the middle of the zone."""
+    half_axes: Point
+    strength: float
+    blocked: bool
+    """Land lies across it, so it does nothing."""
+
+
+class WindShape(Struct, frozen=True):
+    start: Point
+    end: Point
+    rows: int
+    """The group's width from north to south."""
+    moisture: int
+    """What its middle wind brings before any mountain."""
+
+
+def _middles(squares: Array, grid: Grid) -> Array:
+    rows, columns = np.divmod(squares, grid.width)
+    return np.stack((columns, rows), 1) + 0.5
+
+
+def river_segments(world: World) -> Rivers:
+    """The courses, with their corners eased. No point leaves its square."""
+    grid = world.grid
+    squares = np.flatnonzero(world.has(Feature.RIVER))
+    below, volume = world.drainage.receiver.take(squares), world.volume.take(squares)
+    middle = _middles(squares, grid)
+    step = _middles(below, grid) - middle
+    step[:, 0] = grid.eastward(step[:, 0])
+    following = np.minimum(np.searchsorted(squares, below), len(squares) - 1)
+    joined = squares[following] == below
+    # Where rivers meet, the bend follows the largest.
+    feeders = np.flatnonzero(joined)
+    feeders = feeders[np.argsort(-volume[feeders], kind="stable")]
+    fed, largest = np.unique(following[feeders], return_index=True)
+    shift = np.zeros_like(step)
+    shift[fed] = (step[fed] - step[feeders[largest]]) * 0.24
+    end = middle + np.where(joined[:, None], step + shift[following], 0.75 * step)
+    growth = volume / river_threshold(grid.area, world.tuning.water)
+    width = np.minimum(0.2 * growth**0.36, 0.8) * max(grid.scale, 1) ** 0.75
+    return Rivers(middle + shift, end, volume, width)
+
+
+def current_shapes(world: World) -> tuple[CurrentShape, ...]:
+    """In the order of ``world.currents``."""
+    grid, land, shapes = world.grid, world.land, []
+    for current in world.currents:
+        x, y, east, south = currents.course(current, grid)
+        shapes.append(
+            CurrentShape(
+                (x + 0.5, y + 0.5),
+                (x + 0.5 + east, y + 0.5 + south),
+                currents.half_axes(current, grid),
+                currents.strength(current, grid),
+                not currents.is_afloat(current, grid, land),
+            )
+        )
+    return tuple(shapes)
+
+
+def _wind_shape(wind: Wind, world: World) -> WindShape:
+    x, y = world.grid.square_at(wind)
+    columns = winds.reach(wind.length, world.grid)
+    end = (x + 0.5 + (columns if wind.eastward else -columns), y + 0.5 + wind.drift * columns)
+    dry = world.height[y, x] >= 0 if wind.starts == "anywhere" else wind.starts == "land"
+    moisture = -wind.length if dry else wind.length
+    return WindShape((x + 0.5, y + 0.5), end, winds.rows_wide(wind, world.grid), moisture)
+
+
+def wind_shapes(world: World) -> tuple[WindShape, ...]:
+    """In the order of ``world.winds``."""
+    return tuple(_wind_shape(wind, world) for wind in world.winds)
+
+
+def special_places(world: World) -> list[tuple[Special, Array]]:
+    """Each special that the world has, with the N × 2 middles of its squares."""
+    places = []
+    for layer in (world.living_special, world.geological_special):
+        squares = np.flatnonzero(layer > 0)
+        codes = layer.take(squares)
+        for code in np.unique(codes):
+            places.append(
+                (world.tuning.specials[code - 1], _middles(squares[codes == code], world.grid))
+            )
+    return places

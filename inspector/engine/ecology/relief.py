@@ -1,0 +1,114 @@
+"""Height, terrain and instability (G9, G12, G13, G15 to G17), and a designer's changes to them."""
+
+import numpy as np
+from msgspec import Struct
+
+from inspector.engine.ecology.drainage import Drainage, drain
+from inspector.engine.ecology.grid import Array, Grid, scattered, spread
+from inspector.engine.ecology.kinds import Terrain
+from inspector.engine.ecology.noise import stretch
+from inspector.engine.ecology.plates import Crust
+from inspector.engine.ecology.request import GroundEdit, Request
+from inspector.engine.ecology.tuning import ReliefTuning
+
+SHELF_DEPTH = 1000
+_DEEPEST = 20_000
+
+
+class Relief(Struct, frozen=True, eq=False):
+    exact_height: Array
+    """Unrounded and unfilled, as :func:`drain` needs them."""
+    height: Array
+    """Whole metres, with hollows filled."""
+    terrain: Array
+    """Before rivers smooth it."""
+    drainage: Drainage
+    instability: Array
+    shore: Array
+    """On land, 2r − d for d steps from the water (G25); 0 further inland and on water."""
+
+
+def _water_count(request: Request) -> int:
+    squares = request.width * request.height
+    return squares - round(squares * request.land_share / 100)
+
+
+def unedited_land(request: Request, crust: Crust) -> Array:
+    land = crust.order[_water_count(request) :]
+    return scattered(crust.ruggedness.shape, land, np.ones(len(land), bool))
+
+
+def shore_reach(grid: Grid) -> int:
+    return 2 * max(1, round(grid.scale)) - 1
+
+
+def _shore(land: Array, grid: Grid) -> Array:
+    near, shore = ~land, np.zeros(grid.shape, np.uint8)
+    for _ in range(shore_reach(grid)):
+        near = spread(near)
+        shore += near
+    shore *= land
+    return shore
+
+
+def _mounds(edits: tuple[GroundEdit, ...], grid: Grid) -> Array:
+    change = np.zeros(grid.shape, np.float32)
+    for edit in edits:
+        x, y = grid.square_at(edit)
+        radius = max(edit.radius * grid.scale, 1)
+        reach = int(radius)
+        rows = np.arange(max(y - reach, 0), min(y + reach + 1, grid.height))
+        east = np.arange(-reach, reach + 1)
+        east = east[(-grid.width <= 2 * east) & (2 * east < grid.width)]
+        nearness = np.maximum(1 - (east**2 + (rows[:, None] - y) ** 2) / radius**2, 0)
+        change[rows[0] : rows[-1] + 1, (x + east) % grid.width] += edit.metres * nearness**2
+    return change
+
+
+def _heights(request: Request, crust: Crust) -> tuple[Array, Array]:
+    """Exact heights, and the local relief that they include."""
+    tuning, shape = request.tuning.relief, crust.ruggedness.shape
+    water, land = np.split(crust.order, [_water_count(request)])
+    rank = np.linspace(0, 1, len(land), dtype=np.float32)
+    local = crust.ruggedness.take(land) * (request.gga / 50) * np.minimum(1, 0.1 + 8 * rank)
+    above = 1 + tuning.inland_metres * rank + tuning.plateau_metres * np.square(rank * rank)
+    above += local * np.minimum(1, 20 * rank)
+    height = scattered(shape, land, np.minimum(above, tuning.highest))
+    depth = np.interp(np.linspace(1, 0, len(water)), *np.transpose(tuning.depths))
+    height.ravel()[water] = -np.maximum(depth, 1)
+    return height, scattered(shape, land, local)
+
+
+def _terrain(height: Array, local: Array, drainage: Drainage, tuning: ReliefTuning) -> Array:
+    land = drainage.order
+    roughness = local.take(land) - tuning.fill_weight * drainage.fill.take(land)
+    kind = np.full(len(land), Terrain.FLAT, np.uint8)
+    for limit in tuning.terrain_limits:
+        kind += roughness >= limit
+    terrain = (height > -SHELF_DEPTH).astype(np.uint8)
+    terrain.ravel()[land] = kind
+    return terrain
+
+
+def raise_relief(request: Request, grid: Grid, crust: Crust) -> Relief:
+    tuning = request.tuning.relief
+    exact, local = _heights(request, crust)
+    if request.edits.ground:
+        change = _mounds(request.edits.ground, grid)
+        # What only lifts the sea floor to the surface makes no hills.
+        local += tuning.edited_share * (change + np.minimum(exact, 0))
+        exact = np.clip(exact + change, -_DEEPEST, tuning.highest)
+        # Rivers need somewhere to end, however much is raised.
+        exact.ravel()[crust.order[0]] = min(exact.ravel()[crust.order[0]], -1)
+        exact[(exact < 0) & (exact > -1)] = -1
+    drainage = drain(exact)
+    height = np.rint(exact + drainage.fill).astype(np.int16)
+    instability = 2 * request.gga * (stretch(crust.stress, grid) + tuning.background_stress)
+    return Relief(
+        exact_height=exact,
+        height=height,
+        terrain=_terrain(height, local, drainage, tuning),
+        drainage=drainage,
+        instability=np.clip(instability, 0, 100, out=instability),
+        shore=_shore(height >= 0, grid),
+    )

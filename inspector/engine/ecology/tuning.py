@@ -1,0 +1,245 @@
+"""The CHOSEN numbers. Their values are in resources/ecology; their bounds keep worlds finite."""
+
+from itertools import pairwise
+from math import inf
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Weight = Annotated[float, Meta(ge=0, le=10)]
+Reach = Annotated[float, Meta(ge=0.001, le=1)]
+Percent = Annotated[float, Meta(ge=0, le=100)]
+Amount = Annotated[float, Meta(ge=0, le=20_000)]
+Divisor = Annotated[float, Meta(ge=0.01, le=20_000)]
+Signed = Annotated[float, Meta(ge=-200, le=200)]
+Count = Annotated[int, Meta(ge=0, le=1000)]
+Length = Annotated[int, Meta(ge=1, le=10)]
+Width = Annotated[int, Meta(ge=1, le=40)]
+Degrees = Annotated[float, Meta(ge=0, le=90)]
+ByTerrain = tuple[Weight, Weight, Weight, Weight]
+Range = tuple[float, float]
+TerrainName = Literal["ocean", "sea", "flat", "rolling", "hills", "mountains"]
+ANYTHING = (-inf, inf)
+GEOLOGICAL = "geological"
+CATEGORIES = {
+    "staple_food": "+{:g} food sites",
+    "industrial_resource": "+{:g} resource sites",
+    "small_war_animal": "allows light mounted units",
+    "large_war_animal": "allows heavy mounted units",
+    "pack_animal": "land transport costs {:g}% less",
+}
+"""The categories of living specials (G59) in the order that they are tried, and their benefits."""
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of a TOML file. Its ``ValueError`` reaches the user with the table's name."""
+
+    def require_rising(self, *keys: str) -> None:
+        for key in keys:
+            values = [v[0] if isinstance(v, tuple) else v for v in getattr(self, key)]
+            if not all(low <= high for low, high in pairwise(values)):
+                raise ValueError(f"`{key}` must run from low to high")
+
+
+class Noise(Table, frozen=True):
+    rows: Annotated[int, Meta(ge=1, le=256)]
+    gain: Annotated[float, Meta(ge=0, le=0.95)]
+
+
+class Defaults(Table, frozen=True):
+    land_share: Annotated[float, Meta(ge=5, le=90)]
+    gm: Annotated[float, Meta(ge=0, le=50)]
+    gt: Annotated[float, Meta(ge=30, le=150)]
+    gga: Percent
+
+
+class PlateTuning(Table, frozen=True):
+    columns: Annotated[int, Meta(ge=2, le=16)]
+    continental: Annotated[tuple[Count, ...], Meta(min_length=1, max_length=8)]
+    warp: Share
+    warp_noise: Noise
+    collision_bias: Share
+    range_offset: Share
+    range_width: Reach
+    fault_width: Reach
+    resting_stress: Share
+    rift_weight: Weight
+    uplift_weight: Weight
+    coast_weight: Weight
+    coast_noise: Noise
+    polar_weight: Weight
+    polar_reach: Reach
+    old_range_noise: Noise
+    ridge_noise: Noise
+    young_range_metres: Amount
+    old_range_metres: Amount
+    plain_metres: Amount
+
+    def __post_init__(self) -> None:
+        if max(self.continental) > self.columns:
+            raise ValueError("`continental` asks for more plates than there are `columns`")
+
+
+class ReliefTuning(Table, frozen=True):
+    inland_metres: Amount
+    plateau_metres: Amount
+    highest: Annotated[float, Meta(ge=1, le=20_000)]
+    depths: Annotated[tuple[tuple[Share, Amount], ...], Meta(min_length=2, max_length=100)]
+    fill_weight: Weight
+    terrain_limits: tuple[Divisor, Divisor, Divisor]
+    background_stress: Share
+    edited_share: Share
+
+    def __post_init__(self) -> None:
+        self.require_rising("depths", "terrain_limits")
+
+
+class VariationTuning(Table, frozen=True):
+    enabled: bool
+    band_blur: Share
+    drift: Share
+    drift_noise: Noise
+    temperature: Share
+    temperature_noise: Noise
+    moisture: Percent
+    moisture_noise: Noise
+    patch_noise: Noise
+
+
+class ClimateTuning(Table, frozen=True):
+    subtropical_moisture: Signed
+    rain_factor: Amount
+    rain_power: Annotated[float, Meta(ge=0.1, le=3)]
+    celsius: Annotated[tuple[tuple[Signed, Signed], ...], Meta(min_length=2, max_length=100)]
+
+    def __post_init__(self) -> None:
+        self.require_rising("celsius")
+
+
+class CurrentTuning(Table, frozen=True):
+    count: Annotated[int, Meta(ge=0, le=100)]
+    tries: Count
+    length: tuple[Length, Length]
+    degrees: tuple[Degrees, Degrees]
+    polar_limit: Share
+
+    def __post_init__(self) -> None:
+        self.require_rising("length", "degrees")
+
+
+class WindTuning(Table, frozen=True):
+    westerlies: tuple[Share, Share]
+    drift: tuple[Share, Share]
+    width: tuple[Width, Width]
+    onshore_groups: Count
+    onshore_length: tuple[Length, Length]
+    continental_groups: Count
+    continental_length: tuple[Length, Length]
+
+    def __post_init__(self) -> None:
+        self.require_rising("westerlies", "drift", "width", "onshore_length", "continental_length")
+
+
+class WaterTuning(Table, frozen=True):
+    runoff_start: Percent
+    runoff_span: Percent
+    river_volume: Divisor
+    river_power: Share
+    basin_lake_depth: Divisor
+    basin_lake_moisture: Percent
+    least_lake_depth: Amount
+    groundwater: bool
+    river_holds: Amount
+    wetland_holds: Amount
+    lake_holds: Amount
+    aquifer_base: Percent
+    aquifer: ByTerrain
+
+
+class BiomassTuning(Table, frozen=True):
+    growing_season: Signed
+    production_per_point: Divisor
+    terrain: ByTerrain
+    river_bonus: Amount
+    river_rain: Amount
+    waterside_rain: Amount
+    ocean: Amount
+    sea: Amount
+    rich_water_bonus: Amount
+    upwelling: Signed
+    food: ByTerrain
+    wetland_food: Weight
+    sea_food: Weight
+    ocean_food: Weight
+    cover_limits: tuple[Amount, Amount, Amount, Amount, Amount]
+    cold_below: Signed
+    hot_from: Signed
+
+    def __post_init__(self) -> None:
+        self.require_rising("cover_limits")
+        if not self.cover_limits[2] <= 60 < self.cover_limits[3]:
+            raise ValueError("`cover_limits` must leave light forest to begin above BM 60")
+        if self.cold_below > self.hot_from:
+            raise ValueError("`cold_below` must not be above `hot_from`")
+
+
+class MineralTuning(Table, frozen=True):
+    reserve: tuple[Amount, Amount, Amount, Amount]
+    per_instability: Weight
+    luck: tuple[Weight, Weight]
+    reserve_per_site: Divisor
+
+    def __post_init__(self) -> None:
+        self.require_rising("luck")
+
+
+class Habitat(Table, frozen=True, kw_only=True):
+    """Where a special may lie, how likely it is there in percent, and the size of its benefit."""
+
+    chance: Percent
+    benefit: Amount = 0
+    temperature: Range = ANYTHING
+    moisture: Range = ANYTHING
+    biomass: Range = ANYTHING
+    instability: Range = ANYTHING
+    terrain: tuple[TerrainName, ...] = ("flat", "rolling", "hills", "mountains")
+    basin: bool = False
+
+    def __post_init__(self) -> None:
+        self.require_rising("temperature", "moisture", "biomass", "instability")
+
+
+class Special(Habitat, frozen=True, kw_only=True):
+    name: Annotated[str, Meta(min_length=1, max_length=60)]
+    category: str
+    picture: str
+    """The full path of an SVG or PNG file."""
+
+    @property
+    def food_sites(self) -> float:
+        return self.benefit if self.category == "staple_food" else 0
+
+    @property
+    def resource_sites(self) -> float:
+        return self.benefit if self.category in ("industrial_resource", GEOLOGICAL) else 0
+
+    @property
+    def effect(self) -> str:
+        if self.category == GEOLOGICAL:
+            return f"+{self.benefit:g} resource sites" if self.benefit else "no benefit"
+        return CATEGORIES[self.category].format(self.benefit)
+
+
+class Tuning(Table, frozen=True):
+    defaults: Defaults
+    plates: PlateTuning
+    relief: ReliefTuning
+    variation: VariationTuning
+    climate: ClimateTuning
+    currents: CurrentTuning
+    winds: WindTuning
+    water: WaterTuning
+    biomass: BiomassTuning
+    minerals: MineralTuning
+    specials: tuple[Special, ...] = ()

@@ -1,0 +1,104 @@
+"""Rivers, lakes, wetlands and groundwater (G39 to G46, G63, G64)."""
+
+import numpy as np
+
+from inspector.engine.ecology.climate import ICE_BELOW
+from inspector.engine.ecology.drainage import Drainage
+from inspector.engine.ecology.grid import Array, Grid, by_terrain, scattered, spread
+from inspector.engine.ecology.kinds import Feature, Terrain
+from inspector.engine.ecology.relief import Relief
+from inspector.engine.ecology.tuning import WaterTuning
+
+_LAKE_MOISTURE, _WETLAND_MOISTURE = 30, 25
+_GROUNDWATER_RATIO = 3
+
+
+def river_threshold(area: float, tuning: WaterTuning) -> float:
+    """The volume that makes a river on a grid whose squares cover ``area`` standard ones."""
+    return float(tuning.river_volume * area**tuning.river_power)
+
+
+def river_volume(moisture: Array, drainage: Drainage, grid: Grid, tuning: WaterTuning) -> Array:
+    """Q, from the moisture without the rivers' own."""
+    shed = np.clip(moisture.take(drainage.order) - tuning.runoff_start, 0, tuning.runoff_span)
+    return drainage.accumulate(shed * (grid.area / 10))
+
+
+def riverside_moisture(gm: float) -> float:
+    return gm / 10
+
+
+def lakes_and_wetlands(
+    relief: Relief,
+    terrain: Array,
+    temperature: Array,
+    moisture: Array,
+    rolls: tuple[Array, Array],
+    tuning: WaterTuning,
+) -> tuple[Array, Array]:
+    """``rolls`` are the ranks for lake and for wetland of the squares of ``drainage.order``."""
+    land, shape = relief.drainage.order, terrain.shape
+    coast = spread(relief.height < 0)
+    kind, warmth, wetness = terrain.take(land), temperature.take(land), moisture.take(land)
+    fill, coastal = relief.drainage.fill.take(land), coast.take(land)
+    flat = kind == Terrain.FLAT.value
+    flooded = flat & (wetness > _LAKE_MOISTURE) & (100 * rolls[0] < wetness)
+    deep = (fill >= tuning.basin_lake_depth) & (wetness >= tuning.basin_lake_moisture)
+    deep &= (kind <= Terrain.ROLLING.value) & (warmth >= ICE_BELOW)
+    lake = scattered(shape, land, ((flooded & (fill > 0)) | deep) & ~coastal)
+
+    chance = wetness + np.float32(10) * (warmth <= ICE_BELOW)
+    soaked = flat & (wetness > _WETLAND_MOISTURE) & (100 * rolls[1] < chance)
+    wetland = scattered(shape, land, soaked | (flooded & coastal))
+    wetland |= (terrain == Terrain.FLAT.value) & (relief.height <= 1) & (coast | spread(lake))
+    return lake, wetland & ~lake
+
+
+def mark_features(
+    drainage: Drainage,
+    *,
+    ice: Array,
+    river: Array,
+    lake: Array,
+    wetland: Array,
+    riverside: Array,
+    upwelling: Array,
+) -> Array:
+    """Pack masks into :class:`Feature` bits, and add those that follow from them."""
+    land = drainage.receiver >= 0
+    river = river & ~lake
+    mouth = np.zeros_like(land)
+    mouth.ravel()[drainage.receiver[river]] = True
+    features = np.zeros(land.shape, np.uint8)
+    for bit, mask in (
+        (Feature.ICE, ice),
+        (Feature.RIVER, river),
+        (Feature.LAKE, lake),
+        (Feature.WETLAND, wetland),
+        (Feature.RIVERSIDE, riverside),
+        (Feature.WATERSIDE, spread(river | lake | wetland) & land),
+        (Feature.MOUTH, mouth & (lake | ~land)),
+        (Feature.UPWELLING, upwelling & (lake | ~land)),
+    ):
+        features |= mask * np.uint8(bit)
+    return features
+
+
+def surface_water(features: Array, tuning: WaterTuning) -> Array:
+    """The moisture points that a square's river, wetland or lake holds."""
+    codes = np.arange(256)
+    holds = (
+        tuning.river_holds * (codes & Feature.RIVER > 0),
+        tuning.wetland_holds * (codes & Feature.WETLAND > 0),
+        tuning.lake_holds * (codes & Feature.LAKE > 0),
+    )
+    held: Array = np.max(holds, 0).astype(np.float32).take(features)
+    return held
+
+
+def groundwater(terrain: Array, moisture: Array, features: Array, tuning: WaterTuning) -> Array:
+    share: Array = by_terrain(tuning.aquifer).take(terrain) * (moisture + tuning.aquifer_base)
+    shares = float(share.sum(dtype=np.float64))
+    total = _GROUNDWATER_RATIO * float(surface_water(features, tuning).sum(dtype=np.float64))
+    share *= total / shares if tuning.groundwater and shares > 1e-6 else 0
+    return share

@@ -1,0 +1,62 @@
+"""A generated world."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from inspector.engine.ecology.biomass import has
+from inspector.engine.ecology.climate import Climate
+from inspector.engine.ecology.drainage import Drainage
+from inspector.engine.ecology.grid import Array, Grid
+from inspector.engine.ecology.kinds import Terrain
+from inspector.engine.ecology.request import Current, Request, Wind
+from inspector.engine.ecology.tuning import Tuning
+
+
+class World(Struct, frozen=True, eq=False, kw_only=True):
+    """Every array is H × W and read-only, because later worlds share those that did not change."""
+
+    request: Request
+    grid: Grid
+    height: Array
+    """int16 metres; below 0 is sea or ocean."""
+    terrain: Array
+    """uint8 :class:`Terrain`, after the rivers have smoothed it."""
+    features: Array
+    """uint8 :class:`Feature` bits."""
+    cover: Array
+    """uint8 :class:`Cover`."""
+    temperature: Array
+    moisture: Array
+    volume: Array
+    """Q, the water that leaves each land square."""
+    pbm: Array
+    bm: Array
+    food_sites: Array
+    """Without the benefit of a special."""
+    instability: Array
+    minerals: Array
+    groundwater: Array
+    living_special: Array
+    """uint8: 1 + the index in ``tuning.specials``, or 0."""
+    geological_special: Array
+    drainage: Drainage
+    currents: tuple[Current, ...]
+    winds: tuple[Wind, ...]
+    climate: Climate
+    """The terms of T and M, and the relief, as they were at generation."""
+    stages: Mapping[str, tuple[object, Any]]
+    """Each stage's inputs and result, for the next world to reuse."""
+
+    @property
+    def tuning(self) -> Tuning:
+        return self.request.tuning
+
+    @property
+    def land(self) -> Array:
+        """Lakes and land under ice included."""
+        return self.terrain >= Terrain.FLAT.value
+
+    def has(self, bits: int) -> Array:
+        return has(self.features, bits)

@@ -1,0 +1,61 @@
+"""Civilization II's .mp maps: their terrain and rivers."""
+
+import struct
+from pathlib import Path
+
+from msgspec import Struct
+
+from inspector.engine.errors import InputError, require_range
+from inspector.formats.files import MIB, blame, read_bytes
+
+TERRAINS = (
+    *("desert", "plains", "grassland", "forest", "hills", "mountains"),
+    *("tundra", "glacier", "swamp", "jungle", "ocean"),
+)
+RIVER = 0x80
+USUAL_MOST_TILES = 10_000
+"""The largest map that the game's own editor makes."""
+MOST_TILES = 32_767
+LEAST_SIDE = 10
+_HEADER = struct.Struct("<7H")
+_NO_START_POSITIONS = b"\xff" * 84
+_TILES_AT = _HEADER.size + len(_NO_START_POSITIONS)
+_BLANK_TILE = b"\0\0\0\0\0\xf0"
+
+
+class Civ2Map(Struct, frozen=True):
+    """Odd rows lie half a tile further east."""
+
+    columns: int
+    rows: int
+    tiles: bytes
+    """Row by row: an index into ``TERRAINS`` in the low four bits, and ``RIVER``."""
+    flat: bool = False
+
+
+def require_map_size(columns: int, rows: int) -> None:
+    for what, side in (("width", columns), ("height", rows)):
+        require_range(f"the .mp map's {what}", side, LEAST_SIDE, MOST_TILES // LEAST_SIDE)
+    require_range("the .mp map's number of tiles", columns * rows, LEAST_SIDE**2, MOST_TILES)
+
+
+def map_bytes(chart: Civ2Map) -> bytes:
+    """The game picks the resource pattern and the start positions."""
+    require_map_size(chart.columns, chart.rows)
+    width, area = 2 * chart.columns, chart.columns * chart.rows
+    quarters = (width + 3) // 4, (chart.rows + 3) // 4
+    tiles = bytearray(_BLANK_TILE * area)
+    tiles[:: len(_BLANK_TILE)] = chart.tiles
+    header = _HEADER.pack(width, chart.rows, area, chart.flat, 0, *quarters)
+    return header + _NO_START_POSITIONS + tiles
+
+
+def read_map(path: Path) -> Civ2Map:
+    with blame(path):
+        data = read_bytes(path, MIB)
+        width, rows, area, flat, *_ = _HEADER.unpack_from(data.ljust(_HEADER.size, b"\0"))
+        if not area or width % 2 or width * rows != 2 * area:
+            raise InputError("this is not a Civilization II map")
+        if len(data) != (expected := _TILES_AT + area * len(_BLANK_TILE)):
+            raise InputError(f"a map of {area} tiles has {expected} bytes, not {len(data)}")
+        return Civ2Map(width // 2, rows, data[_TILES_AT :: len(_BLANK_TILE)], bool(flat))

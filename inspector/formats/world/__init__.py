@@ -1,0 +1,1 @@
+"""The numbers that a world is made with, and its exports."""

@@ -1,0 +1,107 @@
+"""A map with its legend beneath it, as a PNG."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from inspector.engine.ecology.colours import Classes, Scale
+from inspector.engine.ecology.grid import Array
+from inspector.engine.ecology.layers import NO_VALUE, Layer, render
+from inspector.engine.ecology.request import Request
+from inspector.engine.ecology.world import World
+
+_PAPER, _INK, _FAINT = "#faf7f0", "#2b2418", "#6b6252"
+_LEAST_WIDTH = 640
+_ENLARGED_SIDE = 2048
+_MOST_ZOOM = 40
+
+
+def _caption(request: Request) -> str:
+    return (
+        f"Seed {request.seed}, {request.width} x {request.height}, land {request.land_share:g}%, "
+        f"GM {request.gm:g}, GT {request.gt:g}, GGA {request.gga:g}"
+    )
+
+
+class _Legend:
+    """Lays a legend out from the top down, in units of its text's height."""
+
+    def __init__(self, width: int) -> None:
+        self._unit = max(13, width // 100)
+        self._image = Image.new("RGB", (width, 16 * self._unit), _PAPER)
+        self._pen = ImageDraw.Draw(self._image)
+        self._font = ImageFont.load_default(self._unit)
+        self._top = self._unit
+
+    def line(self, text: str, size: float = 1, colour: str = _FAINT) -> None:
+        font = ImageFont.load_default(round(size * self._unit))
+        self._pen.text((self._unit, self._top), text, colour, font)
+        self._top += round(1.6 * size * self._unit)
+
+    def scale(self, scale: Scale) -> None:
+        unit = self._unit
+        left, length = 2 * unit, min(self._image.width - 4 * unit, 48 * unit)
+        self._image.paste(
+            Image.fromarray(np.tile(scale.bar(length), (unit, 1, 1))), (left, self._top)
+        )
+        self._pen.rectangle((left, self._top, left + length, self._top + unit), outline=_FAINT)
+        for tick in scale.ticks:
+            x = left + length * (tick - scale.low) / (scale.high - scale.low)
+            self._pen.line((x, self._top + unit, x, self._top + 1.3 * unit), _FAINT)
+            self._pen.text((x, self._top + 1.4 * unit), f"{tick:g}", _INK, self._font, "ma")
+        self._top += 3 * unit
+
+    def classes(self, entries: Sequence[tuple[str, str]]) -> None:
+        unit = self._unit
+        x: float = unit
+        for name, colour in entries:
+            length = 2.8 * unit + self._pen.textlength(name, self._font)
+            if x + length > self._image.width:
+                x, self._top = unit, self._top + round(1.6 * unit)
+            self._pen.rectangle((x, self._top, x + unit, self._top + unit), colour, _FAINT)
+            self._pen.text((x + 1.4 * unit, self._top + unit / 2), name, _INK, self._font, "lm")
+            x += length
+        self._top += round(1.8 * unit)
+
+    def finished(self) -> Image.Image:
+        return self._image.crop((0, 0, self._image.width, self._top + self._unit // 3))
+
+
+def _panel(view: Array, layer: Layer, request: Request) -> Image.Image:
+    width = max(view.shape[1], _LEAST_WIDTH)
+    legend = _Legend(width)
+    legend.line(f"{layer.title} ({layer.unit})" if layer.unit else layer.title, 1.3, _INK)
+    if isinstance(layer.legend, Classes):
+        legend.classes(layer.legend.entries)
+    else:
+        legend.scale(layer.legend)
+    if layer.land_only:
+        legend.classes([("Water", NO_VALUE)])
+    legend.line(f"{layer.about}.")
+    legend.line(_caption(request))
+    strip = legend.finished()
+    panel = Image.new("RGB", (width, len(view) + strip.height), _PAPER)
+    panel.paste(Image.fromarray(view), ((width - view.shape[1]) // 2, 0))
+    panel.paste(strip, (0, len(view)))
+    return panel
+
+
+def views_png(views: Sequence[tuple[Array, Layer]], request: Request) -> bytes:
+    """Pictures of rows × columns × 3 bytes, side by side, each above the legend of its layer."""
+    panels = [_panel(view, layer, request) for view, layer in views]
+    size = sum(panel.width for panel in panels), max(panel.height for panel in panels)
+    sheet, left = Image.new("RGB", size, _PAPER), 0
+    for panel in panels:
+        sheet.paste(panel, (left, 0))
+        left += panel.width
+    buffer = io.BytesIO()
+    sheet.save(buffer, "PNG", compress_level=3)
+    return buffer.getvalue()
+
+
+def layer_png(world: World, layer: Layer) -> bytes:
+    """The whole map, a small one enlarged by a whole number."""
+    zoom = min(max(_ENLARGED_SIDE // max(world.grid.shape), 1), _MOST_ZOOM)
+    return views_png([(render(world, layer, zoom), layer)], world.request)
