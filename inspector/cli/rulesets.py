@@ -1,0 +1,35 @@
+"""The options of every command that reads Freeciv rulesets."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from inspector.engine.errors import InputError
+from inspector.engine.policies.ruleset import Ruleset
+from inspector.formats.freeciv.data_path import is_folder
+from inspector.formats.freeciv.reader import read_ruleset
+
+
+def add_ruleset_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "folders",
+        nargs="+",
+        metavar="FOLDER",
+        help="a ruleset's folder, or one file with both multipliers and effects",
+    )
+    parser.add_argument(
+        "--data-path",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="DIR",
+        help="another folder in which to look for included files; may be repeated",
+    )
+
+
+def ruleset_reader(options: Namespace, lenient: bool = False) -> Callable[[str], Ruleset]:
+    """Check the options that all the rulesets share, and return a function that opens one."""
+    for folder in options.data_path:
+        if not is_folder(folder):
+            raise InputError("there is no such folder for the data path", folder)
+    return lambda name: read_ruleset(Path(name), options.data_path, lenient).ruleset

@@ -1,0 +1,1 @@
+"""Freeciv's multipliers, effects and requirements, and the tools of their designer."""

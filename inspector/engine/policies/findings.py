@@ -1,0 +1,34 @@
+"""Where a thing is written, and what is wrong with it."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Place(Struct, frozen=True, order=True):
+    file: str = ""
+    line: int = 1
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    """Freeciv refuses the ruleset, or crashes on it."""
+    WARNING = "warning"
+    """The ruleset probably does not do what its designer meant."""
+
+
+class Finding(Struct, frozen=True, order=True):
+    """``fatal`` marks an error that leaves no slider to show, so that only lint can go on."""
+
+    place: Place
+    severity: Severity
+    message: str
+    fatal: bool = False
+
+
+def error(place: Place, message: str, fatal: bool = False) -> Finding:
+    return Finding(place, Severity.ERROR, message, fatal)
+
+
+def warning(place: Place, message: str) -> Finding:
+    return Finding(place, Severity.WARNING, message)

@@ -1,0 +1,71 @@
+"""A slider's target, and how it becomes the value in force."""
+
+from msgspec import Struct, structs
+
+from inspector.engine.errors import InputError
+from inspector.engine.policies.requirements import Context, judge
+from inspector.engine.policies.ruleset import Multiplier, Positions, Ruleset
+
+
+class Setting(Struct, frozen=True):
+    """``wait`` is the number of turn ends at which the value still cannot change."""
+
+    value: int
+    target: int
+    wait: int = 0
+
+
+def first_setting(multiplier: Multiplier) -> Setting:
+    return Setting(multiplier.default, multiplier.default)
+
+
+def is_locked(multiplier: Multiplier, context: Context) -> bool:
+    """Only a row that fails locks a slider. One that cannot be decided leaves it to be tried."""
+    return bool(judge(multiplier.reqs, context).failed)
+
+
+def in_force(ruleset: Ruleset, targets: Positions, context: Context) -> Positions:
+    """The values once the targets have taken hold. A locked slider goes on at its default."""
+    return tuple(
+        default if multiplier.reqs and is_locked(multiplier, context) else target
+        for multiplier, target, default in zip(
+            ruleset.multipliers, targets, ruleset.defaults, strict=True
+        )
+    )
+
+
+def request(multiplier: Multiplier, setting: Setting, target: int) -> Setting:
+    grid = multiplier.positions
+    if target not in grid:
+        raise InputError(
+            f"{multiplier.name} goes from {grid[0]} to {grid[-1]} in steps of {grid.step}, "
+            f"so it cannot be {target}"
+        )
+    return structs.replace(setting, target=target)
+
+
+def end_turn(
+    multiplier: Multiplier, setting: Setting, locked: bool = False, as_released: bool = False
+) -> Setting:
+    """A change is held for ``minimum_turns``.
+
+    With ``as_released`` the wait is treated as Freeciv 3.1 and later do treat it: like a lock,
+    which sends the value back to the default.
+    """
+    if locked or (setting.wait and as_released):
+        value = multiplier.default
+    else:
+        value = setting.value if setting.wait else setting.target
+    wait = setting.wait if value == setting.value else multiplier.minimum_turns
+    return Setting(value, setting.target, max(0, wait - 1))
+
+
+def forecast(
+    multiplier: Multiplier, setting: Setting, turns: int, as_released: bool = False
+) -> list[int]:
+    """The value after each of the next turns, if the slider is left alone."""
+    values = []
+    for _ in range(turns):
+        setting = end_turn(multiplier, setting, as_released=as_released)
+        values.append(setting.value)
+    return values

@@ -1,0 +1,134 @@
+"""The names that Freeciv gives its effect types, requirement kinds and ranges."""
+
+from enum import Enum, StrEnum, auto
+
+
+class Dialect(StrEnum):
+    UNSTATED = "no stated version"
+    V2_6 = "Freeciv 2.6"
+    V3_0 = "Freeciv 3.0"
+    V3_1 = "Freeciv 3.1 to 3.3"
+    V3_4 = "Freeciv 3.4"
+    FREECIV21 = "Freeciv21"
+
+    @property
+    def is_old(self) -> bool:
+        return self in (Dialect.V2_6, Dialect.V3_0)
+
+    @property
+    def has_minimum_turns(self) -> bool:
+        return not self.is_old and self is not Dialect.FREECIV21
+
+    @property
+    def is_growing(self) -> bool:
+        """Whether its releases may have names that these lists lack."""
+        return self in (Dialect.V3_1, Dialect.V3_4, Dialect.FREECIV21)
+
+
+class Asked(Enum):
+    """All that the game knows when it asks for an effect type."""
+
+    WORLD = auto()
+    PLAYER = auto()
+    PLAYER_OUTPUT = auto()
+    CITY = auto()
+    CITY_OUTPUT = auto()
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+_ASKED = {
+    Asked.WORLD: "Slow_Down_Timeline Turn_Fragments Turn_Years",
+    Asked.PLAYER: """Any_Government Border_Vision City_Unhappy_Size Civil_War_Chance
+        Empire_Size_Base Empire_Size_Step Enable_Nuke Enable_Space Fanatics Gain_AI_Love Has_Senate
+        Have_Contacts Have_Embassies Max_Rates National_History National_Performance No_Anarchy
+        No_Diplomacy Not_Tech_Source Reveal_Cities Reveal_Map Revolution_Unhappiness
+        Tech_Cost_Factor Tech_Parasite Tech_Upkeep_Free Unhappy_Factor Upgrade_Unit Victory""",
+    Asked.PLAYER_OUTPUT: "Upkeep_Factor",
+    Asked.CITY: """City_Build_Slots City_Radius_Sq Enemy_Citizen_Unhappy_Pct Force_Content
+        Gov_Center Growth_Food Happiness_To_Gold Health_Pct History Make_Content Make_Content_Mil
+        Make_Content_Mil_Per Make_Happy Martial_Law_Each Martial_Law_Max Max_Trade_Routes
+        Migration_Pct No_Unhappy Performance Pollu_Pop_Pct Pollu_Pop_Pct_2 Pollu_Prod_Pct
+        Rapture_Grow Size_Adj Size_Unlimit""",
+    Asked.CITY_OUTPUT: """Output_Bonus Output_Bonus_2 Output_Waste Output_Waste_By_Distance
+        Output_Waste_By_Rel_Distance Output_Waste_Pct Unit_Upkeep_Free_Per_City""",
+}
+ASKED = {name: asked for asked, names in _ASKED.items() for name in _words(names)}
+"""Types that are asked in several ways, or with a unit or a tile, are left out."""
+
+TYPES_3_0 = frozenset(ASKED).union(
+    _words("""Action_Odds_Pct Airlift Attack_Bonus Building_Buy_Cost_Pct Building_Saboteur_Resistant
+    Capital_City Casus_Belli_Caught Casus_Belli_Success City_Image City_Vision_Radius_Sq
+    Combat_Rounds Conquest_Tech_Pct Defend_Bonus Give_Imm_Tech HP_Regen Illegal_Action_Move_Cost
+    Incite_Cost_Pct Inspire_Partisans Irrig_Possible Irrig_TF_Possible Irrigation_Pct
+    Max_Stolen_Gold_Pm Mining_Pct Mining_Possible Mining_TF_Possible Move_Bonus Nuke_Proof
+    Output_Add_Tile Output_Inc_Tile Output_Inc_Tile_Celebrate Output_Penalty_Tile Output_Per_Tile
+    Output_Tile_Punish_Pct Retire_Pct SS_Component SS_Module SS_Structural Shield2Gold_Factor
+    Specialist_Output Spy_Resistant Stealings_Ignore Thiefs_Share_Pm Tile_Workable
+    Trade_Revenue_Bonus Traderoute_Pct Transform_Possible Unit_Bribe_Cost_Pct Unit_Buy_Cost_Pct
+    Unit_No_Lose_Pop Unit_Recover Unit_Slots Unit_Vision_Radius_Sq Upgrade_Price_Pct Upkeep_Free
+    Veteran_Build Veteran_Combat Visible_Walls""")
+)
+TYPES = TYPES_3_0.union(
+    _words("""Action_Resist_Pct Action_Success_Actor_Move_Cost Action_Success_Target_Move_Cost
+    Activity_Time Armistice_Length_Pct Bombard_Limit_Pct Border_Strength_Pct Building_Build_Cost_Pct
+    Casus_Belli_Complete Ceasefire_Length_Pct Civil_War_City_Bonus Culture_Pct Fortify_Defense_Bonus
+    Growth_Surplus_Pct HP_Regen_2 HP_Regen_Min Heal_Unit_Pct Illegal_Action_HP_Cost
+    Impr_Upkeep_Reduction Infra_Points Maps_Stolen_Pct Martial_Law_By_Unit Min_HP_Pct
+    Nation_Intelligence Nuke_Blast_Radius_1_Sq Output_Bonus_Absolute Popcost_Free Shield2Gold_Pct
+    Shrink_Food Surplus_Waste_Pct Surplus_Waste_Pct_By_Rel_Distance Tech_Cost_Pct Tech_Leakage
+    Tech_Parasite_Pct_Max Tile_Claimable Unit_Build_Cost_Pct Unit_Shield_Value_Pct Upkeep_Pct
+    User_Effect_1 User_Effect_2 User_Effect_3 User_Effect_4 Veteran_Work Wonder_Visible""")
+)
+SWITCHES = _words("""Any_Government Capital_City Enable_Nuke Enable_Space Fanatics Gov_Center
+    Happiness_To_Gold Has_Senate Have_Contacts Have_Embassies Inspire_Partisans No_Anarchy
+    No_Diplomacy No_Unhappy Not_Tech_Source Nuke_Proof Rapture_Grow Reveal_Cities Reveal_Map
+    SS_Component SS_Module SS_Structural Size_Unlimit Victory""")
+"""The types that are on when their sum is positive, and otherwise off."""
+
+OUTPUTS = _words("Food Shield Trade Gold Luxury Science")
+RANGES = _words(
+    "Local Tile CAdjacent Adjacent City Traderoute Continent Player Team Alliance World"
+)
+EMPIRE_RANGES = RANGES[RANGES.index("Player") :]
+UNIT_KINDS = _words("""MinHitPoints MinMoveFrags MinVeteran UnitClass UnitClassFlag UnitFlag
+    UnitState UnitType UnitTypeFlag""")
+TILE_KINDS = _words("""BaseFlag CityTile Extra ExtraFlag MaxUnitsOnTile RoadFlag Terrain
+    TerrainAlter TerrainClass TerrainFlag""")
+SINGLE_KINDS = _words("""AI Action BuildingGenus Gov MinCalFrag MinSize MinYear OutputType
+    Specialist Style TerrainAlter UnitClass UnitType""")
+"""A vector may have only one positive row of each of these."""
+
+_KINDS_BY_RANGES = {
+    "City Local Traderoute Continent Player Team Alliance World": "Building",
+    "Local CAdjacent Adjacent City Traderoute": """BaseFlag Extra ExtraFlag RoadFlag Terrain
+        TerrainClass TerrainFlag""",
+    "Local CAdjacent Adjacent": "CityTile MaxUnitsOnTile",
+    "Player Team Alliance World": "Achievement MinTechs Nation NationGroup Tech TechFlag",
+    "Player": "AI Gov Style",
+    "City Traderoute": "Good MinSize Nationality",
+    "City Traderoute Player Team Alliance World": "MinCulture",
+    "Player Local Team Alliance World": "DiplRel",
+    "Local City Player": "Age",
+    "World": "MinCalFrag MinYear ServerSetting Topology",
+    "Local": """Action BuildingGenus MinHitPoints MinMoveFrags MinVeteran OutputType Specialist
+        TerrainAlter UnitClass UnitClassFlag UnitFlag UnitState UnitType""",
+}
+KIND_RANGES = {
+    kind: _words(ranges) for ranges, kinds in _KINDS_BY_RANGES.items() for kind in _words(kinds)
+}
+"""The kinds of 3.0 with the ranges that each allows, its default first."""
+
+KINDS = frozenset(KIND_RANGES).union(
+    _words("""Activity MaxDistanceSq MaxRegionTiles NationalIntelligence Resource TileRel
+    UnitTypeFlag""")
+)
+
+_SPELLINGS = {name.casefold(): name for name in (*TYPES, *KINDS, *RANGES)}
+
+
+def spelled(word: str) -> str:
+    """Freeciv's spelling of a type, kind or range in any letter case. Other words are kept."""
+    return _SPELLINGS.get(word.casefold(), word)

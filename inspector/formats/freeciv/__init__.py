@@ -1,0 +1,1 @@
+"""Freeciv rulesets: reading them, editing them in place, and exporting their tables."""

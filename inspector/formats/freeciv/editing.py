@@ -1,0 +1,214 @@
+"""Edits that change only the bytes they must. Each gives a new value and touches no disk.
+
+An edit that would leave no slider to show, such as a step of 0, raises an input error. Lesser
+mistakes are made as asked and left to lint, since a designer passes through them on the way.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
+from pathlib import Path
+
+from inspector.engine.errors import InputError
+from inspector.engine.policies.fit import Fit
+from inspector.engine.policies.requirements import Requirement
+from inspector.engine.policies.ruleset import NUMBERS, Effect, Multiplier
+from inspector.engine.policies.vocabulary import spelled
+from inspector.formats.freeciv.meaning import MAX_NAME_BYTES, unqualified
+from inspector.formats.freeciv.reader import RulesetFiles, with_sources
+from inspector.formats.freeciv.sections import Section
+from inspector.formats.freeciv.source import Source
+from inspector.formats.freeciv.tokens import HEADER
+
+_Splice = tuple[str, int, int, str]
+"""A file, the start and end of a span of its text, and what takes the span's place."""
+
+
+def _apply(files: RulesetFiles, splices: Iterable[_Splice]) -> RulesetFiles:
+    changed: dict[Path, Source] = {}
+    # From the end backwards, so that no splice moves the span of the next.
+    for file, start, end, text in sorted(splices, key=lambda splice: splice[:3])[::-1]:
+        path = Path(file)
+        if any(sum(s.path == path for s in read.sources) > 1 for read in files.parsed.values()):
+            raise InputError("is included more than once, so edit it in a text editor", path)
+        try:
+            changed[path] = changed.get(path, files.sources[path]).spliced(start, end, text)
+        except UnicodeEncodeError:
+            raise InputError("its encoding lacks a letter of the new text", path) from None
+    return with_sources(files, changed) if changed else files
+
+
+def _text(files: RulesetFiles, file: str) -> str:
+    return files.sources[Path(file)].text
+
+
+def _line_end(text: str, index: int) -> int:
+    """Just past the newline that follows ``index``."""
+    return text.find("\n", index) + 1 or len(text)
+
+
+def _quoted(text: str) -> str:
+    if "\\" in text:
+        raise InputError("Freeciv's versions read a backslash differently, so leave it out")
+    return '"' + re.sub(r"\r\n?|\n", r"\\n", text.replace('"', '\\"')) + '"'
+
+
+def _set(files: RulesetFiles, section: Section, key: str, written: str) -> _Splice:
+    """Replace a key's value, or add the key after the section's last number or its type."""
+    if entry := section.entries.get(key):
+        return entry.file, entry.start, entry.end, written
+    anchors = [pair for pair in section.statements if pair[0][1] in ("type", *NUMBERS)]
+    first, last = (anchors or section.statements)[-1]
+    text = _text(files, last[2])
+    end = _line_end(text, last[5])
+    width = _text(files, first[2]).find("=", first[4]) - first[4] - 1 if anchors else 0
+    opening = "" if text[end - 1] == "\n" else "\n"
+    return last[2], end, end, f"{opening}{key:<{max(width, 0)}} = {written}\n"
+
+
+def _section(files: RulesetFiles, owner: Multiplier | Effect) -> Section:
+    role = "effects" if isinstance(owner, Effect) else "governments"
+    return files.parsed[role].sections[owner.section]
+
+
+def _effect(files: RulesetFiles, section: str) -> Effect:
+    for effect in files.ruleset.effects:
+        if effect.section == section:
+            return effect
+    raise InputError(f"there is no effect [{section}]")
+
+
+def _numbers(
+    files: RulesetFiles, owner: Multiplier | Effect, numbers: Mapping[str, int]
+) -> Iterator[_Splice]:
+    for key, number in numbers.items():
+        if getattr(owner, key) != number:
+            yield _set(files, _section(files, owner), key, f"{number:d}")
+
+
+def _require_support(files: RulesetFiles, waits: bool, has_reqs: bool = False) -> None:
+    dialect = files.ruleset.dialect
+    if waits and not dialect.has_minimum_turns:
+        raise InputError(f"{dialect} has no minimum_turns")
+    if has_reqs and dialect.is_old:
+        raise InputError(f"in {dialect} a multiplier cannot have requirements")
+
+
+def change_multiplier(files: RulesetFiles, index: int, **numbers: int) -> RulesetFiles:
+    """Set any of start, stop, step, default, offset, factor and minimum_turns."""
+    _require_support(files, bool(numbers.get("minimum_turns")))
+    return _apply(files, _numbers(files, files.ruleset.multipliers[index], numbers))
+
+
+def change_effect(files: RulesetFiles, section: str, value: int) -> RulesetFiles:
+    return _apply(files, _numbers(files, _effect(files, section), {"value": value}))
+
+
+def apply_fit(files: RulesetFiles, index: int, found: Fit) -> RulesetFiles:
+    mapping = {"offset": found.offset, "factor": found.factor}
+    splices = list(_numbers(files, files.ruleset.multipliers[index], mapping))
+    for effect, value in zip(files.ruleset.effects_of(index), found.values, strict=True):
+        splices += _numbers(files, effect, {"value": value})
+    return _apply(files, splices)
+
+
+def _paragraphs(paragraphs: Sequence[str]) -> str:
+    return ",\n            ".join(f"_({_quoted(paragraph)})" for paragraph in paragraphs or [""])
+
+
+def change_help(files: RulesetFiles, index: int, paragraphs: Sequence[str]) -> RulesetFiles:
+    slider = files.ruleset.multipliers[index]
+    if tuple(paragraphs) == slider.helptext:
+        return files
+    section = _section(files, slider)
+    file, start, end, written = _set(files, section, "helptext", _paragraphs(paragraphs))
+    for first, last in section.statements:
+        if first[1] == "helptext":
+            if last[2] != file:
+                raise InputError("this help text spans files, so edit it in a text editor", file)
+            end = last[5]
+    return _apply(files, [(file, start, end, written)])
+
+
+def _table(rows: Sequence[Requirement]) -> list[str]:
+    flags = ["present"] if not all(row.present for row in rows) else []
+    flags += [flag for flag in ("survives", "quiet") if any(getattr(row, flag) for row in rows)]
+    lines = ["reqs =", "    { " + ", ".join(map(_quoted, ("type", "name", "range", *flags)))]
+    for row in rows:
+        cells = [_quoted(text) for text in (row.kind, row.name, row.range)]
+        cells += [str(getattr(row, flag)).upper() for flag in flags]
+        lines.append("      " + ", ".join(cells))
+    return [*lines, "    }"] if rows else []
+
+
+def _append(
+    files: RulesetFiles, role: str, prefix: str, title: str, lines: list[str]
+) -> RulesetFiles:
+    parsed = files.parsed[role]
+    stem = prefix + (re.sub(r"[^a-z0-9]+", "_", title.lower()).strip("_")[:60] or "new")
+    names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+    name = next(name for name in names if name not in parsed.sections)
+    root = parsed.sources[0]
+    end = len(root.text.rstrip("\x1a"))
+    gap = "\n" if root.text[end - 1 : end] in ("\n", "") else "\n\n"
+    return _apply(files, [(str(root.path), end, end, gap + "\n".join([f"[{name}]", *lines, ""]))])
+
+
+def add_multiplier(files: RulesetFiles, slider: Multiplier) -> RulesetFiles:
+    """The new multiplier comes last. Its section's name is made from its own."""
+    rule_name = slider.rule_name or unqualified(slider.name)
+    if not rule_name.strip():
+        raise InputError("a policy needs a name")
+    if len(rule_name.encode()) > MAX_NAME_BYTES:
+        raise InputError(f"Freeciv cuts a name at {MAX_NAME_BYTES} bytes, so choose a shorter one")
+    if any(rule_name.casefold() == old.rule_name.casefold() for old in files.ruleset.multipliers):
+        raise InputError(f"there is already a policy called {rule_name}")
+    _require_support(files, bool(slider.minimum_turns), bool(slider.reqs))
+    entries = {"name": f"_({_quoted(slider.name)})"}
+    if slider.rule_name:
+        entries["rule_name"] = _quoted(slider.rule_name)
+    usual = {"offset": 0, "factor": 100, "minimum_turns": 0}
+    entries |= {k: f"{getattr(slider, k):d}" for k in NUMBERS if getattr(slider, k) != usual.get(k)}
+    if slider.helptext:
+        entries["helptext"] = _paragraphs(slider.helptext)
+    lines = [f"{key:<9} = {written}" for key, written in entries.items()] + _table(slider.reqs)
+    return _append(files, "governments", "multiplier_", rule_name, lines)
+
+
+def add_effect(files: RulesetFiles, effect: Effect) -> RulesetFiles:
+    """The new effect comes last. Its section's name is made from its multiplier and type."""
+    if not effect.type.strip():
+        raise InputError("an effect needs a type")
+    lines = [f"type       = {_quoted(spelled(effect.type))}", f"value      = {effect.value:d}"]
+    rule_name = ""
+    if effect.multiplier is not None:
+        rule_name = files.ruleset.multipliers[effect.multiplier].rule_name
+        lines.append(f"multiplier = {_quoted(rule_name)}")
+    return _append(
+        files, "effects", "effect_", f"{rule_name} {effect.type}", lines + _table(effect.reqs)
+    )
+
+
+def _removal(files: RulesetFiles, owner: Multiplier | Effect) -> Iterator[_Splice]:
+    """Take out the lines of each statement, and so leave the comments and includes between."""
+    statements = _section(files, owner).statements
+    for first, last in statements:
+        if first[2] != last[2]:
+            raise InputError("this entry spans files, so edit it in a text editor", *first[2:4])
+        text = _text(files, first[2])
+        start = text.rfind("\n", 0, first[4]) + 1
+        if first[0] == HEADER:
+            # The blank line that set the section apart goes with it.
+            start -= text.endswith("\n\n", 0, start) + 2 * text.endswith("\n\r\n", 0, start)
+        yield first[2], start, _line_end(text, last[5]), ""
+
+
+def remove_effect(files: RulesetFiles, section: str) -> RulesetFiles:
+    return _apply(files, _removal(files, _effect(files, section)))
+
+
+def remove_multiplier(files: RulesetFiles, index: int) -> RulesetFiles:
+    """Its effects go too, since Freeciv refuses an effect whose multiplier is missing."""
+    owners: list[Multiplier | Effect] = [files.ruleset.multipliers[index]]
+    owners += files.ruleset.effects_of(index)
+    return _apply(files, [splice for owner in owners for splice in _removal(files, owner)])
