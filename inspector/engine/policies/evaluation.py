@@ -22,27 +22,35 @@ def amount(ruleset: Ruleset, effect: Effect, positions: Positions | None) -> int
     return ruleset.multipliers[effect.multiplier].apply(effect.value, positions[effect.multiplier])
 
 
-@lru_cache(maxsize=4096)
-def active_effects(ruleset: Ruleset, context: Context, fixed: bool = False) -> tuple[Effect, ...]:
-    """The active effects that use a multiplier, and with ``fixed`` the others too.
+def _candidates(ruleset: Ruleset, fixed: bool) -> tuple[Effect, ...]:
+    return ruleset.effects if fixed else ruleset.scaled_effects
 
-    No slider can change the answer, so a drag asks each city's requirements only once.
-    """
+
+# Requirements depend on the city and amounts on the sliders, never the other way round. So a drag
+# asks each city's requirements once, and each step works out each amount once for all cities.
+@lru_cache(maxsize=4096)
+def _active(ruleset: Ruleset, context: Context, fixed: bool) -> tuple[int, ...]:
     return tuple(
-        effect
-        for effect in (ruleset.effects if fixed else ruleset.scaled_effects)
+        index
+        for index, effect in enumerate(_candidates(ruleset, fixed))
         if effect.is_known and all(holds(row, context) for row in effect.reqs)
     )
+
+
+@lru_cache(maxsize=16)
+def _offered(ruleset: Ruleset, positions: Positions | None, fixed: bool) -> list[Contribution]:
+    return [Contribution(e, amount(ruleset, e, positions)) for e in _candidates(ruleset, fixed)]
 
 
 def contributions(
     ruleset: Ruleset, positions: Positions | None, context: Context, fixed: bool = False
 ) -> list[Contribution]:
-    """Each active effect with its amount, even where that is 0."""
-    return [
-        Contribution(effect, amount(ruleset, effect, positions))
-        for effect in active_effects(ruleset, context, fixed)
-    ]
+    """Each active effect that uses a multiplier, with its amount even where that is 0.
+
+    With ``fixed``, the effects that use none are included.
+    """
+    offered = _offered(ruleset, positions, fixed)
+    return [offered[index] for index in _active(ruleset, context, fixed)]
 
 
 def bonuses(
@@ -50,8 +58,8 @@ def bonuses(
 ) -> dict[str, int]:
     """The sum for each type that has an active effect. Each is truncated before it is added."""
     sums: dict[str, int] = {}
-    for effect in active_effects(ruleset, context, fixed):
-        sums[effect.type] = sums.get(effect.type, 0) + amount(ruleset, effect, positions)
+    for part in contributions(ruleset, positions, context, fixed):
+        sums[part.effect.type] = sums.get(part.effect.type, 0) + part.amount
     return sums
 
 

@@ -98,10 +98,13 @@ def _check_effects(ruleset: Ruleset) -> Iterator[Finding]:
 def _check_switches(ruleset: Ruleset) -> Iterator[Finding]:
     switches = [effect for effect in ruleset.effects if effect.type in SWITCHES]
     enabled = {effect.type for effect in switches if effect.value > 0}
+    # The server overlooks a type that has a negative effect with no requirements.
+    overlooked = {effect.type for effect in switches if effect.value < 0 and not effect.reqs}
     for effect in switches:
         if effect.value < 0 and effect.type not in enabled:
             cause = f"can disable the on/off effect {effect.type}, but no effect can enable it"
-            yield error(effect.place, f"[{effect.section}] {cause}")
+            report = warning if effect.type in overlooked else error
+            yield report(effect.place, f"[{effect.section}] {cause}")
 
 
 def lint(ruleset: Ruleset) -> list[Finding]:

@@ -85,8 +85,8 @@ TYPES = TYPES_3_0.union(
 SWITCHES = _words("""Any_Government Capital_City Enable_Nuke Enable_Space Fanatics Gov_Center
     Happiness_To_Gold Has_Senate Have_Contacts Have_Embassies Inspire_Partisans No_Anarchy
     No_Diplomacy No_Unhappy Not_Tech_Source Nuke_Proof Rapture_Grow Reveal_Cities Reveal_Map
-    SS_Component SS_Module SS_Structural Size_Unlimit Victory""")
-"""The types that are on when their sum is positive, and otherwise off."""
+    SS_Component SS_Structural Size_Unlimit Victory""")
+"""The on/off types that the server checks: on when their sum is positive."""
 
 OUTPUTS = _words("Food Shield Trade Gold Luxury Science")
 RANGES = _words(

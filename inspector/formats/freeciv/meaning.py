@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from msgspec import structs
 
+from inspector.engine.errors import InputError
 from inspector.engine.policies import vocabulary
 from inspector.engine.policies.findings import Finding, Place, error, warning
 from inspector.engine.policies.lint import check_numbers
@@ -17,6 +18,9 @@ from inspector.formats.freeciv.sections import FREECIV21_OPTIONS, Section, Secti
 from inspector.formats.freeciv.source import Source
 
 MAX_NAME_BYTES = 47
+MAX_MULTIPLIERS = 200
+MAX_EFFECTS = 20_000
+MAX_CELLS = 1_000_000
 DEFINITIONS = {
     "Gov": ("governments", "government_"),
     "Building": ("buildings", "building_"),
@@ -278,6 +282,23 @@ def _misplaced(files: Mapping[str, SectionFile]) -> Iterator[Finding]:
                 yield warning(section.place, f"[{section.name}] {cause}")
 
 
+def _limited(sections: list[Section], most: int, what: str) -> list[Section]:
+    if len(sections) > most:
+        place = sections[most].place
+        raise InputError(f"there are more than {most:,} {what}", place.file, place.line)
+    return sections
+
+
+def _oversize(sliders: tuple[Multiplier, ...], effects: tuple[Effect, ...]) -> Iterator[Finding]:
+    cells = 0
+    for effect in effects:
+        cells += 0 if effect.multiplier is None else len(sliders[effect.multiplier].positions)
+        if cells > MAX_CELLS:
+            cause = f"takes the tables of positions against effects past {MAX_CELLS:,} cells"
+            yield error(effect.place, f"[{effect.section}] {cause}", fatal=True)
+            return
+
+
 def build_ruleset(name: str, files: Mapping[str, SectionFile], remarks: list[Finding]) -> Ruleset:
     """``files`` is by role, such as "effects". One file may fill several roles."""
 
@@ -286,14 +307,18 @@ def build_ruleset(name: str, files: Mapping[str, SectionFile], remarks: list[Fin
 
     dialect = _dialect(*files.values())
     builder = _Builder(dialect, sections("buildings", "building_"))
-    sliders = tuple(map(builder.multiplier, sections("governments", "multiplier_")))
-    effects = tuple(builder.effect(section, sliders) for section in sections("effects", "effect_"))
+    slider_sections = _limited(
+        sections("governments", "multiplier_"), MAX_MULTIPLIERS, "multipliers"
+    )
+    effect_sections = _limited(sections("effects", "effect_"), MAX_EFFECTS, "effects")
+    sliders = tuple(map(builder.multiplier, slider_sections))
+    effects = tuple(builder.effect(section, sliders) for section in effect_sections)
     defined = {
         kind: tuple(_Fields(section, []).rule_name() or section.name for section in found)
         for kind, home in DEFINITIONS.items()
         if (found := sections(*home))
     }
-    found_here = {*remarks, *builder.remarks, *_misplaced(files)}
+    found_here = {*remarks, *builder.remarks, *_misplaced(files), *_oversize(sliders, effects)}
     for file in {id(file): file for file in files.values()}.values():
         found_here.update(file.remarks)
         for source in file.sources:

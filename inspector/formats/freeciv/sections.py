@@ -116,8 +116,6 @@ class _Parser:
                 raise _refuse(after, "the } that ends a table must be on a line of its own")
             if after[0] != COMMA:
                 cause = f"expected a comma or the end of the line before {after[1][:40]!r}"
-                if "\n" in token[1]:
-                    raise _refuse(token, f"this string may lack its closing quote: {cause}")
                 raise _refuse(after, cause)
             token = self._next_filled()
 

@@ -35,7 +35,7 @@ _TOKEN = re.compile(
     | \$([^$]*+)\$
     | ^\*include[ \t]*+"([^"\n]*+)"
     | \*(?!include\b)([^*\n]++)\*
-    | (\w++|'[^'\n]*+')(?=[\s,;\#}}])
+    | ((?![0-9]{{41}})\w++|'[^'\n]*+')(?=[\s,;\#}}])
     | ([^\n]{{1,40}})
     )""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
@@ -88,10 +88,15 @@ class Tokenizer:
             self._count(source)
         chain = (*chain, source.path)
         file, line = str(source.path), 1
+        # A string that lacks its closing quote runs on to the next string's opening one.
+        open_since = 0
         # Old DOS editors end a file with Ctrl-Z.
         for match in _TOKEN.finditer(source.text.rstrip("\x1a") + "\n"):
             kind = match.lastindex or STRAY
             text = match[kind]
+            if open_since and kind not in (END, COMMA, CLOSE):
+                raise InputError("this string seems to lack its closing quote", file, open_since)
+            open_since = line if kind == STRING and "\n" in text else 0
             start, end = match.span(kind)
             if kind < MARKED or kind in (RAW, WORD):
                 yield kind, text, file, line, start - (kind == RAW), end + (kind == RAW)
