@@ -151,7 +151,8 @@ def read_ruleset(path: Path, data_path: Iterable[Path] = (), lenient: bool = Fal
             # The other files only supply names, so the sliders can do without them.
             unread.append(error(Place(problem.source or "", problem.line or 1), problem.cause))
     ruleset = build_ruleset(path.name if path == home else path.stem, parsed, unread)
-    if not (ruleset.effects or ruleset.multipliers or ruleset.defined or ruleset.remarks):
+    names = (name for file in parsed.values() for name in file.sections)
+    if not (ruleset.defined or any(name.startswith(("effect_", "multiplier_")) for name in names)):
         raise InputError("it has no [multiplier_...] or [effect_...] section", typed)
     if not lenient:
         _checked(ruleset)

@@ -11,6 +11,7 @@ from inspector.formats.freeciv.source import Source
 MAX_TEXT = 4 * MIB
 MAX_INCLUDES = 1000
 MAX_NESTING = 20
+MAX_TOKENS = 500_000
 
 Opener = Callable[[str], Source]
 """Finds a file on the data path, or raises an input error."""
@@ -60,6 +61,7 @@ class Tokenizer:
         self.opened: list[Source] = []
         self._open_file = open_file
         self._size = 0
+        self._tokens_left = MAX_TOKENS
 
     def _count(self, source: Source) -> Source:
         self.opened.append(source)
@@ -94,6 +96,9 @@ class Tokenizer:
         for match in _TOKEN.finditer(source.text.rstrip("\x1a") + "\n"):
             kind = match.lastindex or STRAY
             text = match[kind]
+            self._tokens_left -= 1
+            if self._tokens_left < 0:
+                raise InputError(f"there are more than {MAX_TOKENS:,} tokens", file, line)
             if open_since and kind not in (END, COMMA, CLOSE):
                 raise InputError("this string seems to lack its closing quote", file, open_since)
             open_since = line if kind == STRING and "\n" in text else 0

@@ -232,6 +232,17 @@ def test_limits_on_size(tmp_path, sliders, effects, cause):
         read_ruleset(write(tmp_path, effects=text))
 
 
+def test_the_limit_on_tokens(monkeypatch):
+    monkeypatch.setattr("inspector.formats.freeciv.tokens.MAX_TOKENS", 50)
+    with pytest.raises(InputError, match="root:2: there are more than 50 tokens"):
+        parse("[s]\nk = " + "1, " * 30 + "1\n")
+
+
+def test_some_other_section_file_is_not_a_ruleset(tmp_path):
+    with pytest.raises(InputError, match="has no"):
+        read_ruleset(write(tmp_path, other="[settings]\nwidth = 1"))
+
+
 def test_references_go_by_rule_name_and_the_first_wins(tmp_path):
     sliders = (
         slider("a", name='"?p:Tax"') + slider("b", rule_name='"?p:B"') + slider("c", name='"TAX"')
