@@ -147,7 +147,7 @@ def _text(figures: dict[str, Any]) -> str:
     sites = [f"({s['x']}, {s['y']}) {s['food_sites']:.0f}" for s in figures["city_sites"]]
     warmth = plain(round(figures["mean_temperature"], 1))
     lines = [
-        "World {seed}, {width} × {height}: GM {gm:g}, GT {gt:g}, GGA {gga:g}",
+        "World {seed}, {width}x{height}: GM {gm:g}, GT {gt:g}, GGA {gga:g}",
         "  Map         land {land:.1f}%, sea {sea:.1f}%, ice {ice:.1f}%",
         "  Land means  height {mean_height:.0f} m, temperature " + warmth + ", "
         "moisture {mean_moisture:.1f}, biomass {mean_biomass:.1f}, "

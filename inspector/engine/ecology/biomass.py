@@ -57,7 +57,8 @@ def natural_biomass(
 ) -> Array:
     """PBM before any loss."""
     numbers = tuning.biomass
-    pbm = np.where(terrain == Terrain.OCEAN.value, *np.float32((numbers.ocean, numbers.sea)))
+    pbm = np.full(terrain.shape, numbers.sea, np.float32)
+    pbm[terrain == Terrain.OCEAN.value] = numbers.ocean
     pbm += has(features, Feature.MOUTH | Feature.UPWELLING) * np.float32(numbers.rich_water_bonus)
     dry = np.flatnonzero((terrain >= Terrain.FLAT.value) & ~has(features, Feature.LAKE))
     found = features.take(dry)

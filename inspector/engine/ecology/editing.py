@@ -21,12 +21,13 @@ from inspector.engine.ecology.request import (
     Current,
     Edits,
     GroundEdit,
+    Placed,
     Wind,
 )
 from inspector.engine.ecology.world import World
 from inspector.engine.errors import InputError
 
-_Vector = TypeVar("_Vector", Current, Wind)
+_Vector = TypeVar("_Vector", bound=Placed)
 
 
 def _place(grid: Grid, point: Point) -> Point:

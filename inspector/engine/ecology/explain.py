@@ -130,10 +130,12 @@ def _climate(world: World, square: Reading) -> tuple[Account, Account]:
     where = f"GT {request.gt:g} × {polar:.3f} of the way from the pole to the equator"
     blended = ", blended with its neighbours" if world.tuning.variation.enabled else ""
     wind = "blows off the sea" if wetness["wind"] > 0 else "blows off the land or over mountains"
+    near_sea = world.climate.relief.shore[square.y, square.x]
+    coast = f"{square.band} land near the sea" if near_sea else "only for land near the sea"
     wording = {
         "latitude": ("Latitude", where, "G20", True),
         "height": ("Height", f"{max(square.height, 0):,} m above the sea", "G20", True),
-        "coast": ("Coast", f"{square.band} land near the sea", "G24", True),
+        "coast": ("Coast", coast, "G24", True),
         "current": ("Sea currents", "a poleward current is warm and wet", "G30", True),
         "variation": ("Natural variation", "fixed by the seed", "G26", False),
         "global": ("Global Moisture", "every square starts from GM", "G23", False),

@@ -59,9 +59,6 @@ def generate(
 
     ``progress`` is called on the caller's thread.
     """
-    if previous and previous.request == request:
-        progress(1)
-        return previous
     helper = ThreadPoolExecutor(1)
     try:
         return _generate(request, _Stages(previous, helper), progress)

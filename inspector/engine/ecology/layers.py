@@ -153,7 +153,7 @@ _ALL = (
         "Groundwater",
         "M points",
         "In all, three times the water of rivers, lakes and wetlands",
-        _scale(30, 5, _RAIN),
+        _scale(20, 5, _RAIN),
         land_only=True,
     ),
 )
@@ -165,17 +165,17 @@ def render(world: World, layer: Layer, zoom: int = 1, rivers: bool = True) -> Ar
     if layer.values is None:
         return natural_map(world, zoom, rivers)
     picture, land = layer.legend.paint(layer.values(world)), world.land
-    pixels = picture.reshape(-1, 3)
     if layer.land_only:
         picture.view("V3")[~land] = bytes(rgb(NO_VALUE))
     if zoom > 1:
         picture, land = (field.repeat(zoom, 0).repeat(zoom, 1) for field in (picture, land))
-        pixels = picture.reshape(-1, 3)
     # The coast is drawn on the water, and only where the layer would not show it.
     if layer.key in _NEED_COAST and len(land) >= _LEAST_ROWS_FOR_COAST:
         coast = np.roll(land, 1, 1) | np.roll(land, -1, 1)
         coast[1:] |= land[:-1]
         coast[:-1] |= land[1:]
-        outline = np.flatnonzero(coast & ~land)
-        pixels[outline] = pixels.take(outline, 0) // 2 + 24
+        pixels, outline = picture.reshape(-1, 3), np.flatnonzero(coast & ~land)
+        beneath = pixels.take(outline, 0)
+        # Light on dark colours and dark on light ones; green stands for the lightness.
+        pixels[outline] = beneath // 2 + np.where(beneath[:, 1:2] < 70, 96, 24)
     return picture

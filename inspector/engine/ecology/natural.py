@@ -26,6 +26,7 @@ _PLANTS = {
 }
 _MOST_BIOMASS, _MOST_WARMTH = 127, 63
 _SEA_STEP = 8
+_SHADOW = np.array((0.61, 0.58, 0.51), np.float32)[:, None, None]
 _GRAIN_METRES = by_terrain((14, 60, 260, 700))
 
 NATURAL_LEGEND = Classes(
@@ -112,7 +113,8 @@ def natural_map(world: World, zoom: int = 1, rivers: bool = True) -> Array:
             return mask
         # The blend rounds the corners, and still keeps an island or a lake of one square.
         level = (stretch(mask, grid) + smooth_stretch(mask, grid)) / 2
-        return np.clip((level - 0.48) * zoom + 0.5, 0, 1)
+        inside: Array = np.clip((level - 0.48) * zoom + 0.5, 0, 1)
+        return inside
 
     near_land = running_mean(land.astype(np.float32), max(1, round(world.grid.scale / 2)))
     growth = world.bm
@@ -150,7 +152,7 @@ def natural_map(world: World, zoom: int = 1, rivers: bool = True) -> Array:
         _mix(earth, _ROCK, np.clip((ground[rows] - 1100) / 3400, 0, 0.75))
         _mix(earth, _SNOW, np.maximum(ice[rows], np.clip(0.35 + 0.14 * cold, 0, 0.35)))
         # Sunlight is warm, and shadows are lit by the blue sky.
-        earth *= 1 + np.float32((0.62, 0.56, 0.42))[:, None, None] * np.minimum(light, 0)
+        earth *= 1 + _SHADOW * np.minimum(light, 0)
         _mix(earth, "#fff6dc", 0.42 * np.maximum(light, 0))
         _mix(earth, _LAKE, lake[rows] * (1 - np.float32(0.8) * ice[rows]))
         _mix(sea, earth, shore[rows])

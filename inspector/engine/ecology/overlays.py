@@ -50,7 +50,8 @@ class WindShape(Struct, frozen=True):
 
 def _middles(squares: Array, grid: Grid) -> Array:
     rows, columns = np.divmod(squares, grid.width)
-    return np.stack((columns, rows), 1) + 0.5
+    middles: Array = np.stack((columns, rows), 1) + 0.5
+    return middles
 
 
 def river_segments(world: World) -> Rivers:

@@ -46,7 +46,7 @@ class _Legend:
         self._image.paste(
             Image.fromarray(np.tile(scale.bar(length), (unit, 1, 1))), (left, self._top)
         )
-        self._pen.rectangle((left, self._top, left + length, self._top + unit), outline=_FAINT)
+        self._pen.rectangle((left - 1, self._top, left + length, self._top + unit), outline=_FAINT)
         for tick in scale.ticks:
             x = left + length * (tick - scale.low) / (scale.high - scale.low)
             self._pen.line((x, self._top + unit, x, self._top + 1.3 * unit), _FAINT)
