@@ -5,7 +5,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from inspector import __version__
@@ -15,6 +17,10 @@ from inspector.engine.errors import InputError
 COMMANDS = {
     "explain": "show why each city of a save riots, or does not",
     "city": "analyse a city that you describe",
+    "advise": "find the cures for each riot in a save",
+    "policy": "tabulate a Freeciv ruleset's multipliers against their effects",
+    "lint": "find the mistakes in a Freeciv ruleset's multipliers and effects",
+    "world": "generate a world and its ecology",
     "shot": "draw the window to a picture, without a display",
 }
 _INTERRUPTED = 130
@@ -46,6 +52,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A Windows console or a pipe may lack some letter of a city's name.
         sys.stdout.reconfigure(errors="replace")
     command = words.pop(0) if words and words[0] in COMMANDS else None
+    if command is None and words[:1] == ["help"]:
+        words = ["--help"]
+    elif command is None and words and not Path(words[0]).exists():
+        for guess in get_close_matches(words[0], COMMANDS, n=1, cutoff=0.75):
+            complain(InputError(f"there is no command or file {words[0]!r}; did you mean {guess}?"))
+            return BAD_INPUT
     module = import_module(f"inspector.cli.{command or 'window'}")
     parser = _parser(command)
     module.configure(parser)

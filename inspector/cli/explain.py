@@ -2,8 +2,8 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from inspector.cli.output import for_each
-from inspector.cli.saves import add_save_arguments, chosen_cities, save_reader
-from inspector.formats.city_report import game_summary, report_json, report_text
+from inspector.cli.saves import add_save_arguments, chosen_cities, heading, save_reader
+from inspector.formats.city_report import report_json, report_text
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,6 +12,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     open_save = save_reader(options)
+    as_saved = options.play_as is None and options.difficulty is None
 
     def describe(name: str) -> str | dict[str, Any]:
         survey = open_save(name)
@@ -19,8 +20,10 @@ def run(options: Namespace) -> int:
         if options.json:
             cities = [report_json(report) for report in reports]
             return {"file": name, "version": survey.game.version, "cities": cities}
-        blocks = [report_text(report) for report in sorted(reports, key=lambda r: r.trouble)]
+        blocks = [
+            report_text(report, as_saved) for report in sorted(reports, key=lambda r: r.trouble)
+        ]
         nothing = "There is no city." if options.all else "No human city; --all shows every civ."
-        return "\n\n".join([f"{name} · {game_summary(survey.game)}", *(blocks or [nothing])]) + "\n"
+        return "\n\n".join([heading(name, survey, options), *(blocks or [nothing])]) + "\n"
 
     return for_each(options.saves, describe)

@@ -28,6 +28,8 @@ def width_by_height(text: str) -> tuple[int, int]:
 
 def _printable(text: str) -> str:
     """Keep names from users' files from steering the terminal."""
+    # Old consoles lack the true minus.
+    text = text.replace("−", "-")
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 

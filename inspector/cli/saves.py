@@ -11,6 +11,7 @@ from inspector.engine.empire.game import find_civ, played_as
 from inspector.engine.empire.survey import CityReport, Survey
 from inspector.engine.errors import InputError
 from inspector.engine.words import find_name, name_key
+from inspector.formats.city_report import SCENARIO_NOTE, game_summary
 from inspector.formats.civ2.rules import default_rules, read_rules
 from inspector.formats.civ2.save import read_save
 
@@ -41,6 +42,11 @@ def save_reader(options: Namespace) -> Callable[[str], Survey]:
         return Survey(game)
 
     return open_save
+
+
+def heading(name: str, survey: Survey, options: Namespace) -> str:
+    lacks_rules = survey.game.scenario and not options.rules
+    return f"{name} · {game_summary(survey.game)}" + f"\n{SCENARIO_NOTE} See --rules." * lacks_rules
 
 
 def named(reports: list[CityReport], typed: str) -> list[CityReport]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from inspector.cli.output import add_json_flag, emit, width_by_height
 from inspector.cli.qt_check import require_qt
 from inspector.cli.saves import named
-from inspector.engine.errors import require_range
+from inspector.engine.errors import InputError, require_range
 from inspector.engine.words import find_name
 from inspector.formats.files import blame, write_atomically
 
@@ -29,6 +29,8 @@ def run(options: Namespace) -> int:
     width, height = options.size
     require_range("the picture's width", width, _SMALLEST[0], _LARGEST[0])
     require_range("the picture's height", height, _SMALLEST[1], _LARGEST[1])
+    if options.out.suffix.lower() != ".png":
+        raise InputError("the picture is a PNG, so its name must end in .png", options.out)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     require_qt()
     from inspector.views.application import photograph, staged_window

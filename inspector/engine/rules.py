@@ -17,6 +17,9 @@ UNREACHABLE = -2
 
 MAX_CITY_SIZE = 127
 MAX_CITIES = 255
+FIRST_UNHAPPY_SIZES = (4, 12)
+RIOT_FACTORS = (10, 100)
+"""The ranges into which the game forces the two cosmic constants."""
 
 
 class Government(IntEnum):
@@ -58,7 +61,6 @@ class Advance(IntEnum):
 class Building(IntEnum):
     PALACE = 1
     BARRACKS = 2
-    GRANARY = 3
     TEMPLE = 4
     MARKETPLACE = 5
     LIBRARY = 6
@@ -140,8 +142,8 @@ class Cosmic(_Row, frozen=True):
     food_box_rows: _Count
     settler_food_early: _Count
     settler_food_late: _Count
-    first_unhappy_size: _Count
-    riot_factor: _Count
+    first_unhappy_size: Annotated[int, Meta(ge=FIRST_UNHAPPY_SIZES[0], le=FIRST_UNHAPPY_SIZES[1])]
+    riot_factor: Annotated[int, Meta(ge=RIOT_FACTORS[0], le=RIOT_FACTORS[1])]
     size_without_aqueduct: _Count
     size_without_sewer: _Count
     free_units_monarchy: _Count

@@ -26,6 +26,11 @@ def ordinal(number: int) -> str:
     return _ORDINALS[number - 1]
 
 
+def ordinal_number(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
 def listed(items: Iterable[str], conjunction: str = "and", most: int | None = None) -> str:
     """Join as "a, b and c". Past ``most`` items, the rest are only counted."""
     words = list(items)

@@ -9,6 +9,10 @@ from inspector.engine.happiness.faces import Face, census, faces
 from inspector.engine.happiness.inputs import Ruler
 from inspector.engine.happiness.verdict import remarks, verdict
 
+SCENARIO_NOTE = (
+    "This is a scenario game. It may have been played with rules of its own, "
+    "but the stock rules are used here."
+)
 _TYPED_CITY_OWNER = 1
 
 
@@ -94,10 +98,12 @@ def analysis_text(name: str, analysis: Analysis, notes: tuple[str, ...] = ()) ->
         lines.append(f"  {phase.name:<10} {census(faces(analysis.city, phase.mood))}")
         lines += [f"{'':15}{cause.sentence}" for cause in phase.causes]
     lines += [f"  {remark.title}. {remark.text}" for remark in remarks(analysis)]
-    # Old consoles lack the true minus.
-    return "\n".join(lines).replace("−", "-")
+    return "\n".join(lines)
 
 
-def report_text(report: CityReport) -> str:
+def report_text(report: CityReport, as_saved: bool = True) -> str:
+    """Unless the game is ``as_saved``, the save's flag and counts are about another game."""
+    if not as_saved:
+        return analysis_text(report.city.name, report.analysis)
     flag = disorder_note(report) or ("In disorder." if report.city.in_disorder else "")
     return analysis_text(report.city.name, report.analysis, (flag, stale_note(report)))

@@ -23,6 +23,20 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 
+_PLAIN_WORDS = {
+    "Expected": "expected",
+    "Object contains ": "",
+    "Object missing": "missing",
+    "`int`": "a whole number",
+    "`float`": "a number",
+    "`str`": "text",
+    "`array`": "a list",
+    "`object`": "a table",
+    ">=": "of at least",
+    "<=": "of at most",
+    "length of": "length",
+}
+
 _Value = TypeVar("_Value")
 
 
@@ -92,7 +106,7 @@ def parse_toml(text: str, newest_format: int) -> dict[str, Any]:
         raise InputError(f"not valid TOML: {error}") from None
     version = table.pop("format", None)
     if type(version) is not int or version < 1:
-        raise InputError(f"it must begin with the line `format = {newest_format}`")
+        raise InputError(f"it must begin with the line `format = {newest_format}`, without quotes")
     if version > newest_format:
         raise InputError(f"format {version} needs a newer release of Civ Inspector")
     return table
@@ -102,7 +116,10 @@ def validated(table: object, kind: type[_Value]) -> _Value:
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
-        raise InputError(str(error).replace("`$.", "`")) from None
+        cause, _, place = str(error).partition(" - at `$.")
+        for jargon, words in _PLAIN_WORDS.items():
+            cause = cause.replace(jargon, words)
+        raise InputError(f"`{place}: {cause}" if place else cause) from None
 
 
 def _is_game_file(path: Path) -> bool:

@@ -73,6 +73,26 @@ def test_a_bad_input_does_not_stop_the_others(command, save, tmp_path):
     ]
 
 
+def test_explain_blames_no_stale_counts_for_an_override(command, tmp_path):
+    path = SaveFile(flags=0x80).write(tmp_path / "scenario.sav")
+    plain, overridden = (
+        command("explain", path)[1],
+        command("explain", path, "--difficulty", "king")[1],
+    )
+    assert "out of date" in plain
+    assert "out of date" not in overridden
+    assert "scenario game" in plain
+
+
+def test_advise(command, save):
+    (city,) = cities(command("advise", save, "--json"))
+    assert (city["slot"], city["status"]) == (0, "riot")
+    assert (city["fewest_entertainers"], city["lowest_luxury_rate"]) == (2, None)
+    texts = [remedy["text"] for remedy in city["remedies"]]
+    assert "Add 2 Warriors to the garrison" in texts
+    assert all(text in command("advise", save)[1] for text in texts)
+
+
 def test_city_gives_the_shakespeare_example(command):
     options = "--size 10 --difficulty DEITY --cities 24 --slot 2 --luxury 3 --json"
     _, output, _ = command("city", *options.split(), "--has", "shakespeares theatre")
@@ -98,7 +118,8 @@ def test_city_takes_its_luxury_as_the_total(command):
         ("explain SAVE --play-as 9", "no civ 9"),
         ("shot --out OUT --size 9x9", "width is 9"),
         ("shot --out OUT --page moon", "unknown page"),
-        ("shot SAVE --out SAVE", "never overwritten"),
+        ("shot SAVE --out SAVE", "must end in .png"),
+        ("explian SAVE", "did you mean explain"),
     ],
 )
 def test_impossible_values_get_one_line(command, save, qapp, words, cause):

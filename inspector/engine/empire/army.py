@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from inspector.engine.empire.game import Unit
-from inspector.engine.rules import Domain, Government, Role, Rules, UnitType
+from inspector.engine.rules import NO_ADVANCE, Domain, Government, Role, Rules, UnitType
 
 FORTRESS_REACH = 3
 """A fortress this many steps from any of the owner's cities counts as home."""
@@ -49,3 +49,19 @@ def settler_food(rules: Rules, government: Government, muster: Muster) -> int:
     early = government <= Government.MONARCHY
     each = rules.cosmic.settler_food_early if early else rules.cosmic.settler_food_late
     return each * sum(rules.units[unit.kind].role == Role.SETTLE for unit in muster.supported)
+
+
+def can_build(needs: int, advances: frozenset[int]) -> bool:
+    return needs == NO_ADVANCE or needs in advances
+
+
+def cheapest_soldier(rules: Rules, advances: frozenset[int]) -> int:
+    """The cheapest land unit with an attack value that a civ can build; failing that, any."""
+
+    def price(kind: int) -> tuple[bool, bool, int]:
+        unit = rules.units[kind]
+        soldier = unit.domain is Domain.LAND and unit.attack > 0 and unit.role < Role.SETTLE
+        available = can_build(unit.needs, advances) and unit.expires not in advances
+        return not soldier, not available, unit.cost
+
+    return min(range(len(rules.units)), key=price)

@@ -1,6 +1,8 @@
 """One city with all that it takes from its empire, so that it can be worked out alone."""
 
-from msgspec import Struct
+from typing import Any
+
+from msgspec import Struct, structs
 
 from inspector.engine.empire.army import Muster
 from inspector.engine.empire.game import City, Civ
@@ -19,6 +21,13 @@ class Household(Struct, frozen=True):
     @property
     def rules(self) -> Rules:
         return self.holdings.rules
+
+    def with_city(self, **fields: Any) -> "Household":
+        city = structs.replace(self.city, **fields)
+        holdings = self.holdings
+        if city.buildings is not holdings.buildings:
+            holdings = structs.replace(holdings, buildings=city.buildings)
+        return structs.replace(self, city=city, holdings=holdings)
 
     def happiness_inputs(self, luxury: Luxury) -> CityInputs:
         city, civ, muster, rules = self.city, self.civ, self.muster, self.holdings.rules

@@ -10,6 +10,7 @@ from msgspec import structs
 from inspector.engine.empire.army import FORTRESS_REACH, Muster, is_missed
 from inspector.engine.empire.game import BARBARIANS, City, Game, Unit
 from inspector.engine.empire.household import Household
+from inspector.engine.empire.labour import with_newcomer
 from inspector.engine.empire.links import Link, Roads
 from inspector.engine.empire.production import (
     Partner,
@@ -21,7 +22,9 @@ from inspector.engine.empire.production import (
 )
 from inspector.engine.empire.tiles import CENTRE, Position, Tile, Works
 from inspector.engine.happiness.inputs import Holdings
-from inspector.engine.rules import Building, Role
+from inspector.engine.rules import Building, Role, Yield
+
+UNEXPLORED = "unexplored"
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -162,7 +165,7 @@ class Realm:
         if place is None:
             return "off the map"
         if not self.game.map.explored_by(place, city.owner):
-            return "unexplored"
+            return UNEXPLORED
         if other := self._city_at.get(place):
             return f"the site of {other.name}"
         if other := self._worked_by.get(place):
@@ -185,7 +188,7 @@ class Realm:
         )
 
     @_remembered
-    def ground(self, slot: int) -> Site:
+    def _ground(self, slot: int) -> Site:
         """The site without its routes and roads, which take a path search."""
         city = self.cities[slot]
         capital = self._nearest_capital(city)
@@ -221,40 +224,63 @@ class Realm:
         )
 
     @_remembered
-    def site(self, slot: int) -> Site:
+    def market(self, slot: int) -> Site:
+        """The site as far as food and trade need it: without the road to the capital."""
         city = self.cities[slot]
         partners = tuple(
             self._partner(city, self.cities[route.partner])
             for route in city.routes
             if not route.carries_food and route.partner in self.cities
         )
-        return structs.replace(
-            self.ground(slot), capital_link=self._capital_link(city), partners=partners
-        )
+        return structs.replace(self._ground(slot), partners=partners)
+
+    @_remembered
+    def site(self, slot: int) -> Site:
+        link = self._capital_link(self.cities[slot])
+        return structs.replace(self.market(slot), capital_link=link)
 
     @_remembered
     def production(self, slot: int) -> Production:
         return produce(self.household(slot), self.site(slot))
 
     @_remembered
+    def harvest(self, slot: int) -> Yield:
+        return harvest(self.household(slot), self._ground(slot))
+
+    @_remembered
+    def _computed_trade(self, slot: int) -> int:
+        return trade_from(self.household(slot), self.market(slot), self.harvest(slot).trade).net
+
+    @_remembered
     def _computed_base_trade(self, slot: int) -> int:
-        home, ground = self.household(slot), self.ground(slot)
-        return trade_from(home, ground, harvest(home, ground).trade).base
+        return trade_from(self.household(slot), self._ground(slot), self.harvest(slot).trade).base
 
     def _base_trade(self, slot: int) -> int:
         computed, stored = self._computed_base_trade(slot), self.cities[slot].stored
         unchanged = computed == self.origin._computed_base_trade(slot)
         return stored.base_trade if stored and unchanged else computed
 
-    def settle_trade(self, slot: int, computed: int) -> int:
-        """The game's stored figure stands, stale or not, until a change alters the trade."""
-        stored = self.cities[slot].stored
-        unchanged = stored and computed == self.origin.production(slot).trade.net
-        return stored.trade if stored and unchanged else computed
+    def trade_of(self, home: Household, tile_trade: int) -> int:
+        """The net trade of one of this realm's cities, perhaps altered, from its tiles' trade.
+
+        The game's stored figure stands, stale or not, until a change alters the trade.
+        """
+        slot, stored = home.city.slot, home.city.stored
+        computed = trade_from(home, self.market(slot), tile_trade).net
+        return (
+            stored.trade if stored and computed == self.origin._computed_trade(slot) else computed
+        )
 
     @_remembered
     def net_trade(self, slot: int) -> int:
         stored = self.cities[slot].stored
         if stored and self._origin is None:
             return stored.trade
-        return self.settle_trade(slot, self.production(slot).trade.net)
+        return self.trade_of(self.household(slot), self.harvest(slot).trade)
+
+    @_remembered
+    def grown(self, slot: int) -> tuple[Household, int]:
+        """The city with one more citizen, and its net trade then."""
+        ground = self._ground(slot)
+        home = with_newcomer(self.household(slot), ground, self.free_tiles(slot))
+        return home, self.trade_of(home, harvest(home, ground).trade)

@@ -1,17 +1,20 @@
 """A game's cities, each analysed when it is first asked for."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from inspector.engine.empire.game import City, Game, Rates
+from inspector.engine.empire.growth import turns_to_grow
 from inspector.engine.empire.household import Household
-from inspector.engine.empire.production import Production
+from inspector.engine.empire.production import Production, food_from
 from inspector.engine.empire.realm import Realm
 from inspector.engine.empire.revenue import luxury_of, science_of, tax_of, upkeep_of
 from inspector.engine.happiness.analysis import Analysis, Status, analyse
 from inspector.engine.rules import Building
+from inspector.engine.words import signed
 
 
 class Output(NamedTuple):
@@ -22,19 +25,38 @@ class Output(NamedTuple):
     gold: int
     science: int
 
+    @staticmethod
+    def total(outputs: Iterable["Output"]) -> "Output":
+        return Output(*map(sum, zip((0, 0, 0, 0), *outputs, strict=True)))
+
+    @property
+    def text(self) -> str:
+        """As a change: the parts that are not zero."""
+        parts = zip(self, self._fields, strict=True)
+        return ", ".join(
+            f"{signed(n)} {name.removesuffix('s') if abs(n) == 1 else name}"
+            for n, name in parts
+            if n
+        )
+
     def minus(self, other: "Output") -> "Output":
         return Output(*(mine - theirs for mine, theirs in zip(self, other, strict=True)))
 
 
-def capitalization(home: Household, production: Production) -> int:
-    selling = home.city.building_now == Building.CAPITALIZATION
-    return max(0, production.shields.surplus) if selling else 0
+def analyse_household(home: Household, rates: Rates, trade: int) -> Analysis:
+    return analyse(home.happiness_inputs(luxury_of(home, rates, trade)))
+
+
+def capitalization(home: Household, spare_shields: int) -> int:
+    return max(0, spare_shields) if home.city.building_now == Building.CAPITALIZATION else 0
 
 
 def output_of(home: Household, production: Production, rates: Rates, trade: int) -> Output:
     """What the city makes when it is not in disorder."""
     upkeep = sum(upkeep_of(home, building) for building in home.holdings.buildings)
-    gold = tax_of(home, rates, trade).total + capitalization(home, production) - upkeep
+    gold = (
+        tax_of(home, rates, trade).total + capitalization(home, production.shields.surplus) - upkeep
+    )
     science = science_of(home, rates, trade).total
     return Output(production.food.surplus, production.shields.surplus, gold, science)
 
@@ -58,6 +80,28 @@ class CityReport(Struct, frozen=True, dict=True, eq=False):
     def output(self) -> Output:
         return output_of(self.home, self.production, self.rates, self.trade)
 
+    @cached_property
+    def after_growth(self) -> Analysis:
+        home, trade = self.realm.grown(self.city.slot)
+        return analyse_household(home, self.rates, trade)
+
+    @property
+    def food_surplus(self) -> int:
+        slot, realm = self.city.slot, self.realm
+        return food_from(self.home, realm.market(slot), realm.harvest(slot).food).surplus
+
+    @cached_property
+    def turns_to_grow(self) -> int | None:
+        """None if the city will not grow as things stand."""
+        return turns_to_grow(self.home, self.food_surplus, self.analysis.status)
+
+    @cached_property
+    def riots_next(self) -> bool:
+        """Whether a city that is calm now will grow into a riot."""
+        if self.analysis.status is Status.RIOT or self.turns_to_grow is None:
+            return False
+        return self.after_growth.status is Status.RIOT
+
     @property
     def matches_stored(self) -> bool:
         stored = self.city.stored
@@ -65,11 +109,15 @@ class CityReport(Struct, frozen=True, dict=True, eq=False):
 
     @property
     def trouble(self) -> tuple[int, ...]:
-        """Sorts the worst city first."""
-        analysis = self.analysis
-        happy, unhappy, angry = analysis.mood
-        rank = (Status.RIOT, Status.CALM, Status.CELEBRATION).index(analysis.status)
-        return rank, happy - unhappy, -angry, -unhappy, -self.city.size, self.city.slot
+        """Sorts the worst city first: riots, riots to come, calm, then celebration."""
+        status, (happy, unhappy, angry) = self.analysis.status, self.analysis.mood
+        if status is Status.RIOT:
+            rank = (0, happy - unhappy)
+        elif self.riots_next:
+            rank = (1, self.turns_to_grow or 0)
+        else:
+            rank = (2 if status is Status.CALM else 3, happy - unhappy)
+        return *rank, -angry, -unhappy, -self.city.size, self.city.slot
 
 
 class Survey:
@@ -84,7 +132,7 @@ class Survey:
         if slot not in self._reports:
             home = self.realm.household(slot)
             rates, trade = self.game.rates[home.city.owner], self.realm.net_trade(slot)
-            analysis = analyse(home.happiness_inputs(luxury_of(home, rates, trade)))
+            analysis = analyse_household(home, rates, trade)
             self._reports[slot] = CityReport(self.realm, home, rates, trade, analysis)
         return self._reports[slot]
 

@@ -1,5 +1,6 @@
 """Runs the five phases."""
 
+from collections.abc import Set
 from enum import StrEnum
 from functools import cached_property
 
@@ -113,6 +114,10 @@ class Analysis(Struct, frozen=True, dict=True):
         phases: list[Phase] = []
         _run(self._causes, self.city.size, self.city.workers, phases=phases)
         return tuple(phases)
+
+    def riots_without(self, sources: Set[str]) -> bool:
+        kept = tuple(tuple(c for c in phase if c.source not in sources) for phase in self._causes)
+        return _judge(self.city, _run(kept, self.city.size, self.city.workers)) is Status.RIOT
 
     @cached_property
     def margin(self) -> int:

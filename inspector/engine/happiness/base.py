@@ -7,7 +7,7 @@ from msgspec import Struct
 from inspector.engine.arithmetic import divide
 from inspector.engine.happiness.cause import Cause, absence
 from inspector.engine.happiness.inputs import CityInputs, Ruler
-from inspector.engine.rules import Building, Government
+from inspector.engine.rules import MAX_CITIES, Building, Government
 from inspector.engine.words import counted
 
 
@@ -53,24 +53,30 @@ def _born_content(city: CityInputs) -> tuple[int, str]:
 
 @lru_cache(maxsize=1024)
 def _size_cause(size: int, content: int, where: str) -> Cause:
-    if content >= 0:
-        note = f"{counted(content, 'citizen is', 'citizens are')} born content {where}"
-    else:
+    born = f"{counted(content, 'citizen is', 'citizens are')} born content {where}"
+    if content < 0:
         note = f"every citizen and {-content} more are born unhappy {where}"
+    else:
+        note = f"{born}, so {content - size} to spare" if content > size else born
     return Cause("size", f"Size {size}", note, unhappy=size - content)
 
 
 @lru_cache(maxsize=4096)
 def _count_cause(limit: CityLimit, city_count: int, slot: int) -> Cause:
-    free = counted(limit.free, "is", "are")
-    note = f"{free} free; this city gets 1 more at {limit.next_hit(city_count, slot)} cities"
-    name = counted(city_count, "city", "cities")
-    return Cause("cities", name, note, unhappy=limit.unhappy(city_count, slot))
+    unhappy, hit = limit.unhappy(city_count, slot), limit.next_hit(city_count, slot)
+    note = f"{limit.free} cost nothing"
+    if hit <= MAX_CITIES:
+        note += f"; {'another' if unhappy else 'the first'} unhappy here at {hit}"
+    return Cause("cities", _empire_name(city_count), note, unhappy=unhappy)
+
+
+def _empire_name(city_count: int) -> str:
+    return f"Empire of {counted(city_count, 'city', 'cities')}"
 
 
 def base_causes(city: CityInputs) -> tuple[Cause, ...]:
     size = _size_cause(city.size, *_born_content(city))
     if exemption := limit_exemption(city):
         source = "cities" if city.ruler is Ruler.HUMAN else "computer"
-        return size, absence(source, counted(city.city_count, "city", "cities"), exemption)
+        return size, absence(source, _empire_name(city.city_count), exemption)
     return size, _count_cause(city_limit(city), city.city_count, city.slot)

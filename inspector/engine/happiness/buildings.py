@@ -39,7 +39,7 @@ def _colosseum(city: Holdings) -> Iterator[Cause]:
     if Building.COLOSSEUM in city.buildings:
         electronics = city.rules.advances[Advance.ELECTRONICS]
         known = Advance.ELECTRONICS in city.advances
-        note = f"3, and 1 for {electronics}" if known else f"{electronics} would add 1"
+        note = f"{electronics} adds 1" if known else f"{electronics} would add 1"
         name = city.rules.buildings[Building.COLOSSEUM].name
         yield Cause("colosseum", name, note, unhappy=-3 - known)
 
@@ -52,9 +52,9 @@ def _cathedral(city: Holdings) -> Iterator[Cause]:
     communism = Advance.COMMUNISM in city.advances
     if Advance.MONOTHEISM in city.advances:
         relief = 3 + theology - communism
-        terms = [f"1 more for {rules.advances[Advance.THEOLOGY]}"] * theology
-        terms += [f"1 less for the {rules.advances[Advance.COMMUNISM]} advance"] * communism
-        note = listed(["3", *terms]) if terms else f"{rules.advances[Advance.THEOLOGY]} would add 1"
+        terms = [f"{rules.advances[Advance.THEOLOGY]} adds 1"] * theology
+        terms += [f"knowing {rules.advances[Advance.COMMUNISM]} takes 1 off"] * communism
+        note = listed(terms) if terms else f"{rules.advances[Advance.THEOLOGY]} would add 1"
     else:
         relief, note = 0, f"{rules.advances[Advance.MONOTHEISM]} is missing"
 

@@ -1,8 +1,10 @@
 """One named reason for a change of mood, or for the lack of one."""
 
+from collections.abc import Iterable
 from enum import StrEnum
+from itertools import groupby
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from inspector.engine.words import signed
 
@@ -52,6 +54,19 @@ class Cause(Struct, frozen=True):
         if self.idle:
             return f"{self.name} idle: {self.note}"
         return f"{self.name} {self.amount}: {self.note}"
+
+
+def condensed(causes: Iterable[Cause]) -> tuple[Cause, ...]:
+    """Fold a garrison's units that do the same into one line."""
+    lines: list[Cause] = []
+    for _, run in groupby(causes, lambda c: (c.note, c.idle) if c.action is Action.POLICE else c):
+        first, *rest = same = list(run)
+        if rest:
+            names = {cause.name for cause in same}
+            name = f"{len(same)} × {first.name}" if len(names) == 1 else f"{len(same)} units"
+            first = structs.replace(first, name=name, unhappy=sum(c.unhappy for c in same))
+        lines.append(first)
+    return tuple(lines)
 
 
 def absence(source: str, name: str, note: str = "") -> Cause:

@@ -21,6 +21,7 @@ SPECIALIST_FACES = {
     Specialist.TAXMAN: Face.TAXMAN,
     Specialist.SCIENTIST: Face.SCIENTIST,
 }
+_PLURALS = {Face.ENTERTAINER: "entertainers", Face.TAXMAN: "taxmen", Face.SCIENTIST: "scientists"}
 
 
 def worker_faces(city: CityInputs, mood: Mood) -> tuple[Face, ...]:
@@ -41,15 +42,13 @@ def faces(city: CityInputs, mood: Mood) -> tuple[Face, ...]:
 
 
 def census(row: tuple[Face, ...]) -> str:
-    """Count a row in words: "1 happy, 2 unhappy, 1 entertainer"."""
-    plurals = {
-        Face.ENTERTAINER: "entertainers",
-        Face.TAXMAN: "taxmen",
-        Face.SCIENTIST: "scientists",
+    """Count a row in words. As everywhere, the unhappy include the angry."""
+    counts = {face: row.count(face) for face in Face}
+    angry = counts.pop(Face.ANGRY)
+    counts[Face.UNHAPPY] += angry
+    words = {
+        face: _PLURALS.get(face, face) if count > 1 else face for face, count in counts.items()
     }
-    counts = ((face, row.count(face)) for face in Face)
-    return ", ".join(
-        f"{count} {plurals.get(face, face) if count > 1 else face}"
-        for face, count in counts
-        if count
-    )
+    if angry:
+        words[Face.UNHAPPY] += f" ({angry} of them angry)"
+    return ", ".join(f"{count} {words[face]}" for face, count in counts.items() if count)

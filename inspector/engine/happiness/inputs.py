@@ -19,9 +19,6 @@ from inspector.engine.rules import (
 MAX_WORKERS = 99
 MAX_LUXURY = 999
 MAX_UNITS = 99
-FIRST_UNHAPPY_SIZES = (4, 12)
-RIOT_FACTORS = (10, 100)
-"""The ranges into which the game forces the two cosmic constants."""
 PRODUCTIVE_SPECIALISTS = 16
 """A city remembers the kind of this many specialists; the others yield nothing."""
 MARKETS = frozenset({Building.MARKETPLACE, Building.BANK, Building.STOCK_EXCHANGE})

@@ -13,7 +13,7 @@ CUPS_PER_HAPPY = 2
 def luxury_causes(luxury: Luxury) -> tuple[Cause, ...]:
     happy, left_over = divmod(luxury.total, CUPS_PER_HAPPY)
     if not luxury.total:
-        return (absence("luxury", "No luxuries", "two cups would make one citizen happy"),)
+        return (absence("luxury", "No luxuries"),)
     causes = []
     if happy:
         origins = (
@@ -23,8 +23,8 @@ def luxury_causes(luxury: Luxury) -> tuple[Cause, ...]:
         )
         note = listed(f"{cups} from {origin}" for cups, origin in origins if cups)
         if luxury.trade == luxury.total:
-            note = "two cups make one citizen happy"
+            note = "1 for every two cups"
         causes.append(Cause("luxury", counted(luxury.total, "cup"), note, happy=happy))
     if left_over:
-        causes.append(Cause("luxury", "1 cup", "one cup is left over; it takes two"))
+        causes.append(Cause("luxury", "The odd cup" if happy else "1 cup", "one cup is left over"))
     return tuple(causes)

@@ -33,8 +33,8 @@ _REASONS = {
     Rule.BALANCE_ANGER: "Anger outweighs unhappiness (A > U), so one A turns into one U.",
     Rule.FLOOR_UNHAPPY: "No one is left to calm, so the spare relief is lost and U becomes 0.",
     Rule.CAP_UNHAPPY: "There cannot be more unhappy citizens than citizens; the rest vanish.",
-    Rule.PUSH_OUT_ANGRY: "More moods than workers (H + U > W): an angry citizen is pushed out, "
-    "and no happy one is lost.",
+    Rule.PUSH_OUT_ANGRY: "More moods than workers (H + U > W): an angry citizen is pushed out "
+    "to make room for the happy and the specialists.",
     Rule.CANCEL_PAIR: "More moods than workers (H + U > W): one happy and one unhappy citizen "
     "cancel each other.",
     Rule.DROP_HAPPY: "More happy citizens than workers (H > W), so one is lost.",

@@ -2,11 +2,13 @@
 
 from msgspec import Struct
 
-from inspector.engine.happiness.analysis import WONDERS, Analysis, Status, happy_to_celebrate
-from inspector.engine.happiness.inputs import Ruler
+from inspector.engine.happiness.analysis import BASE, WONDERS, Analysis, Status, happy_to_celebrate
+from inspector.engine.happiness.inputs import MAX_WORKERS, Ruler
 from inspector.engine.happiness.normalise import Rule
 from inspector.engine.rules import Wonder
-from inspector.engine.words import counted
+from inspector.engine.words import counted, listed
+
+_COMFORTS = ("police-station", "suffrage")
 
 
 class Remark(Struct, frozen=True):
@@ -17,28 +19,31 @@ class Remark(Struct, frozen=True):
 
 
 def _blame(analysis: Analysis) -> str:
+    """Name the burdens without which there would be no riot, or all if no one of them decides."""
     city = analysis.city
-    burdens = [cause for phase in analysis.phases for cause in phase.causes if cause.unhappy > 0]
-    eased = sum(
-        cause.unhappy
-        for phase in analysis.phases
-        for cause in phase.causes
-        if cause.source in ("police-station", "suffrage")
-    )
-    weights = {cause: cause.unhappy + eased * (cause.source == "away") for cause in burdens}
-    burdens = [cause for cause in burdens if weights[cause] > 0]
+    causes = [cause for phase in analysis.phases for cause in phase.causes]
+    eased = sum(cause.unhappy for cause in causes if cause.source in _COMFORTS)
+    weights = {cause: cause.unhappy + eased * (cause.source == "away") for cause in causes}
+    burdens = sorted((c for c in causes if weights[c] > 0), key=lambda cause: -weights[cause])
+    deciding = [
+        cause
+        for cause in burdens
+        if not analysis.riots_without({cause.source, *_COMFORTS * (cause.source == "away")})
+    ]
+    if city.holdings.has_wonder_here(Wonder.SHAKESPEARE):
+        # Only anger survives the Theatre, and size alone makes none.
+        deciding = [cause for cause in deciding if cause.source != "size"] or deciding
     if not burdens:
         return ""
-    heaviest = max(burdens, key=weights.__getitem__)
-    reason = {
+    phrases = {
         "size": f"its size of {city.size}",
         "cities": f"the empire's {counted(city.city_count, 'city', 'cities')}",
         "away": f"{counted(len(city.away), 'unit')} away",
-    }.get(heaviest.source, heaviest.name)
-    if len(burdens) == 1:
-        return f", because of {reason}"
-    mostly = 2 * weights[heaviest] > sum(weights[cause] for cause in burdens)
-    return f", {'mostly' if mostly else 'partly'} because of {reason}"
+    }
+    named = deciding or burdens
+    mostly = len(named) > 1 and weights[named[0]] > sum(weights[cause] for cause in named[1:])
+    reasons = listed(phrases.get(c.source, c.name) for c in named[: 1 if mostly else None])
+    return f", {'mostly ' * mostly}because of {reasons}"
 
 
 def verdict(name: str, analysis: Analysis) -> str:
@@ -104,6 +109,14 @@ def _hidden_anger(analysis: Analysis) -> Remark | None:
     return None
 
 
+def _crowd(analysis: Analysis) -> Remark | None:
+    city = analysis.city
+    if (uncounted := city.size - len(city.specialists) - MAX_WORKERS) <= 0:
+        return None
+    text = f"The game gives a mood to {MAX_WORKERS} workers, so {uncounted} more stay content."
+    return Remark("crowd", BASE, f"Only {MAX_WORKERS} count", text)
+
+
 def remarks(analysis: Analysis) -> tuple[Remark, ...]:
-    found = (_shakespeare(analysis), _quirk(analysis), _hidden_anger(analysis))
+    found = (_shakespeare(analysis), _quirk(analysis), _hidden_anger(analysis), _crowd(analysis))
     return tuple(remark for remark in found if remark)

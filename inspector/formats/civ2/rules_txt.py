@@ -8,8 +8,7 @@ import msgspec
 
 from inspector.engine.arithmetic import clamp
 from inspector.engine.errors import InputError
-from inspector.engine.happiness.inputs import FIRST_UNHAPPY_SIZES, RIOT_FACTORS
-from inspector.engine.rules import NO_ADVANCE, UNREACHABLE, Rules
+from inspector.engine.rules import FIRST_UNHAPPY_SIZES, NO_ADVANCE, RIOT_FACTORS, UNREACHABLE, Rules
 
 _CODES = """
     AFl Alp Amp Ast Ato Aut Ban Bri Bro Cer  Che Chi CoL CA Cmb Cmn Cmp Csc Cst Cor

@@ -28,6 +28,8 @@ from inspector.formats.civ2.rules import default_rules
 from inspector.formats.civ2.signature import check_signature
 from inspector.formats.files import MIB, blame, read_bytes
 
+SAVE_ENDINGS = (".sav", ".scn", ".net", ".hot")
+"""For finding saves. Reading one goes by its bytes alone."""
 MAX_SAVE_BYTES = 16 * MIB
 MAX_CITY_SLOTS = 256
 MAX_UNIT_SLOTS = 8192

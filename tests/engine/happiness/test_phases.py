@@ -89,7 +89,7 @@ def test_each_rule_in_a_city_of_twelve(fields, happy, unhappy):
             "Oracle idle: it has expired since a rival knows Theology",
         ),
         ({"garrison": 4}, "1 unit idle: the fourth unit adds no martial law"),
-        ({"cups": 3}, "1 cup idle: one cup is left over; it takes two"),
+        ({"cups": 3}, "The odd cup idle: one cup is left over"),
         ({"garrison": 3, "difficulty": 0}, "Third unit idle: no one is left unhappy"),
         ({"garrison": 5, "government": G.REPUBLIC}, "5 units idle: Republic has no martial law"),
     ],
@@ -144,12 +144,17 @@ def test_the_oddities_are_recognised_only_when_they_occur():
     assert keys(typed_city(8, here=[W.SHAKESPEARE], cups=6)) == []
 
 
-def test_the_verdict_names_the_heaviest_cause():
+def test_the_verdict_names_the_cause_that_decides():
     assert verdict("Frostbury", analyse(FROSTBURY)) == (
-        "Frostbury riots: 2 unhappy against 1 happy, mostly because of the empire's 29 cities."
+        "Frostbury riots: 2 unhappy against 1 happy, because of the empire's 29 cities."
     )
     abroad = typed_city(4, 0, G.DEMOCRACY, away=1)
     assert verdict("Alba", analyse(abroad)).endswith("because of 1 unit away.")
+    # The buildings cancel the size, though it is the larger term.
+    built = typed_city(8, 2, G.DEMOCRACY, away=1, buildings=[B.TEMPLE, B.COLOSSEUM], advances=RITES)
+    assert verdict("Alba", analyse(built)).endswith(", because of 1 unit away.")
+    theatre = analyse(bapedi(default_rules(), True).inputs)
+    assert verdict("Bapedi", theatre).endswith(", because of the empire's 24 cities.")
 
 
 def test_classic_rows_follow_the_original():

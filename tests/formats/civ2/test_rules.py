@@ -63,7 +63,7 @@ def test_rules_read_the_same_however_they_were_saved(tmp_path, encoding, newline
         ("r.toml", "format = 2", "newer release"),
         ("r.toml", "[cosmic]", "format = 1"),
         ("r.toml", "format = 1\n[cosmic]\nriot = 3", "unknown field `riot`"),
-        ("r.toml", "format = 1\n[cosmic]\nriot_factor = -3", "cosmic.riot_factor"),
+        ("r.toml", "format = 1\n[cosmic]\nriot_factor = 5", "cosmic.riot_factor.*at least 10"),
         ("r.toml", "format = 1\nunits = [{needs = 'Magic'}]", "Magic"),
         ("r.toml", "format = = 1", "line 1"),
         ("r.toml", "a = " + "[" * 5000, "nested"),

@@ -1,0 +1,114 @@
+"""What changed in each city's mood between two saves, and why."""
+
+from msgspec import Struct
+
+from inspector.engine.empire.game import Game
+from inspector.engine.empire.survey import CityReport, Survey
+from inspector.engine.happiness.analysis import Analysis, Status
+from inspector.engine.happiness.cause import condensed
+from inspector.engine.happiness.faces import faces
+from inspector.engine.words import counted, signed
+
+_TURNS = {
+    Status.RIOT: "now riots",
+    Status.CALM: "is now calm",
+    Status.CELEBRATION: "now celebrates",
+}
+
+
+class News(Struct, frozen=True):
+    """``before`` is None for a city gained, and ``after`` for one lost."""
+
+    name: str
+    slot: int | None
+    headline: str
+    reasons: tuple[str, ...]
+    before: Analysis | None
+    after: Analysis | None
+
+
+def _by_source(analysis: Analysis) -> dict[str, tuple[str, int, int]]:
+    """Each kind of cause that acts, with its names and its totals of happy and unhappy."""
+    totals: dict[str, tuple[str, int, int]] = {}
+    for phase in analysis.phases:
+        for cause in condensed(phase.causes):
+            names, happy, unhappy = totals.get(cause.source, ("", 0, 0))
+            if not cause.idle:
+                names = f"{names}, {cause.name}" if names else cause.name
+                totals[cause.source] = (names, happy + cause.happy, unhappy + cause.unhappy)
+    return totals
+
+
+def reasons_between(before: Analysis, after: Analysis) -> tuple[str, ...]:
+    old, new = _by_source(before), _by_source(after)
+    idle = {
+        cause.source: cause.note
+        for phase in after.phases
+        for cause in phase.causes
+        if not cause.absent
+    }
+    reasons = []
+    for source in old | new:
+        (was, *had), (now, *has) = old.get(source, ("", 0, 0)), new.get(source, ("", 0, 0))
+        shifts = zip(had, has, ("happy", "unhappy"), strict=True)
+        amount = ", ".join(f"{signed(b - a)} {mood}" for a, b, mood in shifts if a != b)
+        if not amount:
+            continue
+        if not now:
+            what = f"{was}: {idle[source]}" if source in idle else f"no more {was}"
+        else:
+            what = f"{now}, was {was}" if was and was != now else now
+        reasons.append(f"{what} ({amount})")
+    earlier, later = len(before.city.specialists), len(after.city.specialists)
+    if earlier != later:
+        reasons.append(f"{counted(later, 'specialist')}, was {earlier}")
+    return tuple(reasons)
+
+
+def _identity(report: CityReport) -> object:
+    # A dead city's slot is used again, and a name can be changed.
+    return report.city.position, report.city.owner
+
+
+def news_between(old: Survey, new: Survey, every_civ: bool) -> tuple[News, ...]:
+    """Changes of status come first, new riots before all."""
+    earlier = {_identity(report): report for report in old.reports(every_civ)}
+    ranked = []
+    for report in new.reports(every_civ):
+        name, slot, after = report.city.name, report.city.slot, report.analysis
+        if (known := earlier.pop(_identity(report), None)) is None:
+            riots = after.status is Status.RIOT
+            headline = "is new, and riots" if riots else "is new"
+            ranked.append((0 if riots else 2, News(name, slot, headline, (), None, after)))
+            continue
+        before = known.analysis
+        if before.status is not after.status:
+            rank, headline = int(after.status is not Status.RIOT), _TURNS[after.status]
+        elif faces(before.city, before.mood) != faces(after.city, after.mood):
+            rank, headline = 3, "has other faces"
+        else:
+            continue
+        ranked.append(
+            (rank, News(name, slot, headline, reasons_between(before, after), before, after))
+        )
+    ranked += [
+        (2, News(r.city.name, None, "is lost", (), r.analysis, None)) for r in earlier.values()
+    ]
+    return tuple(item for _, item in sorted(ranked, key=lambda pair: pair[0]))
+
+
+def is_same_game(old: Game, new: Game) -> bool:
+    """Nothing in a save names its game, but the map's size and seed never change."""
+    return all(
+        getattr(old.map, key) == getattr(new.map, key) for key in ("width", "height", "seed")
+    )
+
+
+def digest(news: tuple[News, ...], most: int = 3) -> str:
+    lines = [
+        f"{item.name} {item.headline}{': ' * bool(item.reasons)}{'; '.join(item.reasons)}."
+        for item in news[:most]
+    ]
+    if len(news) > most:
+        lines.append(f"{len(news) - most} more under Empire, News.")
+    return " ".join(lines) or "No city's mood has changed."

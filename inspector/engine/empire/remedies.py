@@ -1,0 +1,223 @@
+"""The minimal cures for a riot, and the ways to a celebration, priced and ranked."""
+
+from msgspec import Struct
+
+from inspector.engine.empire.changes import Change, SetBuilding, SetCitizens, SetRates
+from inspector.engine.empire.game import Rates
+from inspector.engine.empire.growth import growth_block
+from inspector.engine.empire.household import Household
+from inspector.engine.empire.labour import tile_list, with_newcomer
+from inspector.engine.empire.measures import Dose, Measures
+from inspector.engine.empire.production import food_from, harvest, produce
+from inspector.engine.empire.rates import luxury_choices
+from inspector.engine.empire.realm import Realm
+from inspector.engine.empire.revenue import science_of, tax_of
+from inspector.engine.empire.search import Goal, Move, Search
+from inspector.engine.empire.survey import CityReport, Output, Survey, analyse_household, output_of
+from inspector.engine.empire.unit_changes import BringHome, SetGarrison, unit_label
+from inspector.engine.happiness.analysis import Status
+from inspector.engine.progress import Progress, unwatched
+from inspector.engine.words import counted, listed
+
+DEFAULT_WEIGHTS = Output(food=3, shields=2, gold=1, science=1)
+PAYBACK_TURNS = 10
+"""In the ranking, what must be built is spread over this many turns."""
+
+
+class Remedy(Struct, frozen=True):
+    """``effect`` is the change in each turn's surplus; a new rate counts the whole empire's."""
+
+    dose: Dose
+    steps: tuple[str, ...]
+    changes: tuple[Change, ...]
+    effect: Output
+    shields_to_build: int
+    starves: bool
+    warnings: tuple[str, ...]
+    outlook: str = ""
+    """For a celebration, the size at which it will stop."""
+
+    @property
+    def text(self) -> str:
+        first, *rest = self.steps
+        return "; ".join([first[0].upper() + first[1:], *rest])
+
+
+class Advice(Struct, frozen=True):
+    """``complete`` is false if the search gave up before the largest combinations."""
+
+    goal: Goal
+    remedies: tuple[Remedy, ...]
+    complete: bool = True
+
+
+def weigh(output: Output, weights: Output) -> int:
+    return sum(amount * weight for amount, weight in zip(output, weights, strict=True))
+
+
+def celebration_end(realm: Realm, home: Household, rates: Rates) -> str:
+    """Grow a celebrating city citizen by citizen, and say where the celebration or growth ends."""
+    slot = home.city.slot
+    site = realm.market(slot)
+    # Tiles that a remedy has just left are free again.
+    free = (*realm.free_tiles(slot), *realm.cities[slot].worked)
+    home = home.with_city(celebrating=True)
+    while True:
+        tiles = harvest(home, site)
+        analysis = analyse_household(home, rates, realm.trade_of(home, tiles.trade))
+        if analysis.status is not Status.CELEBRATION:
+            return f"stops celebrating at size {home.city.size}"
+        hungry = food_from(home, site, tiles.food).surplus <= 0
+        if block := growth_block(home) or ("no spare food" if hungry else None):
+            return f"stops growing at size {home.city.size} ({block})"
+        home = with_newcomer(home, site, free)
+
+
+class _Pricing:
+    def __init__(self, survey: Survey, search: Search) -> None:
+        self._search, self._measures = search, search.measures
+        self._report = report = search.measures.report
+        self._site = report.realm.site(report.city.slot)
+        self._others = [
+            other for other in survey.reports_of(report.city.owner) if other is not report
+        ]
+        self._revenues: dict[Rates, Output] = {}
+
+    def _others_revenue(self, rates: Rates) -> Output:
+        if rates not in self._revenues:
+            gold = sum(tax_of(other.home, rates, other.trade).total for other in self._others)
+            science = sum(
+                science_of(other.home, rates, other.trade).total for other in self._others
+            )
+            self._revenues[rates] = Output(0, 0, gold, science)
+        return self._revenues[rates]
+
+    def _new_riots(self, rates: Rates) -> list[str]:
+        return [
+            other.city.name
+            for other in self._others
+            if other.analysis.status is not Status.RIOT
+            and analyse_household(other.home, rates, other.trade).status is Status.RIOT
+        ]
+
+    def _best_move(self, dose: Dose) -> Move:
+        """The cheapest that does not starve the city; failing that, the least hungry."""
+        surplus = self._report.output.food
+
+        def price(move: Move) -> tuple[int, int]:
+            left, taken, trade = move
+            gain = Output(taken.food - left.food, taken.shields - left.shields, trade, 0)
+            return max(0, min(0, surplus) - surplus - gain.food), -weigh(gain, DEFAULT_WEIGHTS)
+
+        return min(self._search.moves(dose), key=price)
+
+    def _steps(self, dose: Dose, move: Move, rates: Rates) -> list[str]:
+        measures, home, site = self._measures, self._report.home, self._site
+        steps = []
+        left, taken = (tile_list(home, site, pick.tiles) for pick in (move.left, move.taken))
+        if dose.entertainers:
+            instead = f" and working {taken}" if dose.swaps else ""
+            steps.append(f"{counted(dose.entertainers, 'entertainer')}, leaving {left}{instead}")
+        elif dose.swaps:
+            steps.append(f"work {taken} in place of {left}")
+        if dose.retrained:
+            who = counted(dose.retrained, "taxman or scientist", "taxmen or scientists")
+            steps.append(f"let {who} entertain")
+        if dose.recalled:
+            units = (
+                unit_label(measures.game, unit) for unit in measures.recallable[: dose.recalled]
+            )
+            steps.append(f"bring {listed(units)} home")
+        if dose.soldiers:
+            kind = home.rules.units[measures.recruits[0].kind].name
+            steps.append(f"add {dose.soldiers} {kind} to the garrison")
+        if built := measures.buildings(dose):
+            steps.append(f"build {listed(home.rules.buildings[row].name for row in built)}")
+        if rates != self._report.rates:
+            steps.append(f"set luxury to {rates.luxury * 10}%")
+        return steps
+
+    def _changes(self, dose: Dose, home: Household, rates: Rates) -> list[Change]:
+        city, measures = home.city, self._measures
+        changes: list[Change] = [
+            SetBuilding(city.slot, row, True) for row in measures.buildings(dose)
+        ]
+        if dose.entertainers or dose.swaps or dose.retrained:
+            changes.append(SetCitizens.of(city))
+        changes += map(BringHome, measures.recallable[: dose.recalled])
+        if dose.soldiers:
+            changes.append(SetGarrison(city.slot, len(home.muster.garrison)))
+        if rates != self._report.rates:
+            changes.append(SetRates(city.owner, rates))
+        return changes
+
+    def remedy(self, dose: Dose) -> Remedy:
+        report, measures, rules = self._report, self._measures, self._report.home.rules
+        move, rates = self._best_move(dose), measures.rates(dose)
+        worked = report.city.worked.difference(move.left.tiles).union(move.taken.tiles)
+        home = measures.household(dose).with_city(worked=worked)
+        production = produce(home, self._site)
+        output = output_of(
+            home, production, rates, report.realm.trade_of(home, production.trade.tiles)
+        )
+        effect = output.minus(report.output)
+        if rates != report.rates:
+            effect = effect.minus(
+                self._others_revenue(report.rates).minus(self._others_revenue(rates))
+            )
+
+        starves = output.food < 0 and effect.food < 0
+        warnings = [f"starves: {-output.food} food short"] * starves
+        if output.shields < 0 and effect.shields < 0:
+            warnings.append("too few shields to support its units")
+        if dose.less_luxury and (riots := self._new_riots(rates)):
+            warnings.append(f"starts a riot in {listed(riots, most=3)}")
+        shields = sum(rules.buildings[row].cost for row in measures.buildings(dose))
+        shields += sum(rules.units[unit.kind].cost for unit in measures.recruits[: dose.soldiers])
+        celebrates = self._search.goal is Goal.CELEBRATION
+        return Remedy(
+            dose,
+            tuple(self._steps(dose, move, rates)),
+            tuple(self._changes(dose, home, rates)),
+            effect,
+            shields,
+            starves,
+            tuple(warnings),
+            celebration_end(report.realm, home, rates) if celebrates else "",
+        )
+
+
+def _rank(remedy: Remedy) -> tuple[bool, int, int]:
+    building = remedy.shields_to_build * DEFAULT_WEIGHTS.shields
+    cost = building - PAYBACK_TURNS * weigh(remedy.effect, DEFAULT_WEIGHTS)
+    return bool(remedy.warnings), cost, sum(remedy.dose)
+
+
+def advise(survey: Survey, slot: int, goal: Goal, progress: Progress = unwatched) -> Advice:
+    """Cheapest first, with those that carry a warning last. None if the goal is already met."""
+    report = survey.report(slot)
+    if goal.is_met(report.analysis.status):
+        return Advice(goal, ())
+    search = Search(Measures(survey.game, report), goal)
+    doses = search.minimal_doses(lambda share: progress(0.8 * share))
+    pricing = _Pricing(survey, search)
+    remedies = []
+    for done, dose in enumerate(doses):
+        progress(0.8 + 0.2 * done / len(doses))
+        remedies.append(pricing.remedy(dose))
+    return Advice(goal, tuple(sorted(remedies, key=_rank)), search.complete)
+
+
+def fewest_entertainers(survey: Survey, slot: int) -> int | None:
+    """With the other workers left on their tiles, and starving allowed."""
+    search = Search(Measures(survey.game, survey.report(slot)), Goal.CALM)
+    counts = range(search.measures.most.entertainers + 1)
+    return next((count for count in counts if search.works(Dose(entertainers=count))), None)
+
+
+def lowest_luxury_rate(report: CityReport) -> int | None:
+    """In percent, with nothing else changed."""
+    for rates in luxury_choices(report.rates, report.home.civ.government):
+        if analyse_household(report.home, rates, report.trade).status is not Status.RIOT:
+            return rates.luxury * 10
+    return None
