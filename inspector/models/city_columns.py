@@ -1,8 +1,14 @@
 """The columns of the tables of cities."""
 
+from functools import lru_cache
+
+from inspector.engine.empire.growth import growth_block
 from inspector.engine.empire.survey import CityReport
-from inspector.engine.happiness.analysis import Status
+from inspector.engine.happiness.analysis import MARGIN_LIMIT, Status
+from inspector.engine.happiness.faces import Face, census, faces
 from inspector.engine.happiness.verdict import verdict
+from inspector.engine.words import counted, plain
+from inspector.formats.advice_report import growth_warning
 from inspector.models.table import Cell, Column, Tone
 
 STATUS_CELLS = {
@@ -13,12 +19,49 @@ STATUS_CELLS = {
 IN_DISORDER = "In disorder: the flag that the game set when the last turn ended"
 
 
+RIOTS_NEXT = Cell("Riots next", "size", Tone.WARNING)
+
+
+def status_cell(report: CityReport) -> Cell:
+    return RIOTS_NEXT if report.riots_next else STATUS_CELLS[report.analysis.status]
+
+
 def _name(report: CityReport) -> Cell:
-    return Cell(report.city.name, STATUS_CELLS[report.analysis.status].icon)
+    return Cell(report.city.name, status_cell(report).icon)
+
+
+def _explain_status(report: CityReport) -> str:
+    return f"{verdict(report.city.name, report.analysis)}\n{growth_warning(report)}".strip()
+
+
+def _faces(report: CityReport) -> Cell:
+    return faces_cell(faces(report.analysis.city, report.analysis.mood))
+
+
+@lru_cache(maxsize=1024)
+def faces_cell(row: tuple[Face, ...]) -> Cell:
+    return Cell(census(row), faces=row)
+
+
+def _margin(report: CityReport) -> Cell:
+    margin = report.analysis.margin
+    tone = Tone.BAD if margin < 0 else Tone.PLAIN if margin else Tone.WARNING
+    return Cell(plain(margin) + "+" * (abs(margin) == MARGIN_LIMIT), tone=tone)
+
+
+def _growth(report: CityReport) -> Cell:
+    turns = report.turns_to_grow
+    if turns is None:
+        starves = report.food_surplus < 0
+        text = "Starving" if starves else f"Stuck: {growth_block(report.home) or 'no spare food'}"
+        return Cell(text, tone=Tone.BAD if starves else Tone.MUTED)
+    if report.riots_next:
+        return Cell(growth_warning(report), tone=Tone.WARNING)
+    return Cell(f"Grows in {counted(turns, 'turn')}", tone=Tone.MUTED)
 
 
 def _status(report: CityReport) -> Cell:
-    cell = STATUS_CELLS[report.analysis.status]
+    cell = status_cell(report)
     return Cell(cell.text, tone=cell.tone)
 
 
@@ -28,7 +71,7 @@ def _flag(report: CityReport) -> Cell:
 
 def search_words(report: CityReport) -> str:
     flag = "in disorder" * report.city.in_disorder
-    status = STATUS_CELLS[report.analysis.status].text
+    status = status_cell(report).text
     return f"{report.city.name} {report.home.civ.name} {status} {flag}"
 
 
@@ -42,6 +85,23 @@ STATUS = Column[CityReport](
     _status,
     lambda report: report.trouble,
     tip="What the end of this turn would bring",
-    explain=lambda report: verdict(report.city.name, report.analysis),
+    explain=_explain_status,
 )
 FLAG = Column[CityReport]("!", _flag, lambda report: not report.city.in_disorder, tip=IN_DISORDER)
+FACES = Column[CityReport](
+    "Citizens", _faces, lambda report: report.trouble, explain=_explain_status
+)
+MARGIN = Column[CityReport](
+    "Margin",
+    _margin,
+    lambda report: report.analysis.margin,
+    numeric=True,
+    tip="How many more unhappy citizens the city takes without a riot. "
+    "Below 0: how many fewer it needs.",
+)
+GROWTH = Column[CityReport](
+    "Next growth",
+    _growth,
+    lambda report: (not report.riots_next, report.turns_to_grow is None, report.turns_to_grow),
+    tip="The new citizen is taken to work the best free tile",
+)

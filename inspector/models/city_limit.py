@@ -20,9 +20,10 @@ def limit_summary(city: CityInputs) -> str:
     unhappy = counted(limit.unhappy(city.city_count, city.slot), "unhappy citizen")
     return (
         f"{setting}, {size}: {counted(limit.free, 'city is', 'cities are')} free. Each further "
-        "city adds an unhappy citizen in one more column, from the right.\n\n"
+        "city adds an unhappy citizen in one more column, from the right. The columns are the "
+        f"cities' slots, repeating every {limit.free}.\n\n"
         f"This city has slot {city.slot}, so it is in column {limit.column(city.slot)} and gets "
-        f"{unhappy}. The next comes at {limit.next_hit(city.city_count, city.slot)} cities."
+        f"{unhappy} from {counted(city.city_count, 'city', 'cities')}, by the game's own count."
     )
 
 

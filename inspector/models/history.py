@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from inspector.engine.empire.changes import Change
 from inspector.engine.happiness.sandbox import SandboxCity
 
 
@@ -13,6 +14,8 @@ class Document(Struct, frozen=True):
     """All that the user has set up. Each field is a part that an edit replaces whole."""
 
     sandbox: SandboxCity
+    changes: tuple[Change, ...] = ()
+    """The what-ifs on top of the open game."""
 
 
 class _Edit(QUndoCommand):

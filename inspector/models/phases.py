@@ -4,9 +4,11 @@ from msgspec import Struct
 from PySide6.QtCore import QObject
 
 from inspector.engine.happiness.analysis import BASE, Analysis, Phase
+from inspector.engine.happiness.cause import Cause, condensed
 from inspector.engine.happiness.classic import ClassicRow, classic_rows
 from inspector.engine.happiness.faces import Face, census, faces, worker_faces
 from inspector.engine.happiness.normalise import Mood
+from inspector.engine.terms import Term
 from inspector.engine.words import plain
 from inspector.models.table import Cell, Column, RowTable
 
@@ -17,11 +19,16 @@ class PhaseRow(Struct, frozen=True):
     number: int
     phase: Phase
     faces: tuple[Face, ...]
+    causes: tuple[Cause, ...]
     classic: ClassicRow | None
+    was: tuple[Face, ...] = ()
+    """The faces before a what-if, if they differ."""
 
 
 def _describe(row: PhaseRow) -> Cell:
     heading = f"{row.phase.name}: {census(row.faces)}"
+    if row.was:
+        heading += f"; was {census(row.was)}"
     return Cell(heading, tip="\n".join([heading, *(cause.sentence for cause in row.phase.causes)]))
 
 
@@ -29,15 +36,25 @@ class PhaseModel(RowTable[PhaseRow]):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, [Column("Phase", _describe)])
 
-    def show(self, analysis: Analysis, classic: bool) -> None:
+    def show(self, analysis: Analysis, classic: bool, before: Analysis | None = None) -> None:
         originals = {row.phase: row for row in classic_rows(analysis)} if classic else {}
-        self.set_rows(
-            [
-                PhaseRow(number, phase, faces(analysis.city, phase.mood), originals.get(number))
-                for number, phase in enumerate(analysis.phases)
-                if number in originals or not classic
-            ]
-        )
+        rows = []
+        for number, phase in enumerate(analysis.phases):
+            if number in originals or not classic:
+                now = faces(analysis.city, phase.mood)
+                was = faces(before.city, before.phases[number].mood) if before else now
+                causes, original = condensed(phase.causes), originals.get(number)
+                rows.append(PhaseRow(number, phase, now, causes, original, was * (was != now)))
+        self.set_rows(rows)
+
+
+def cause_terms(analysis: Analysis) -> tuple[Term, ...]:
+    """Every cause in full, in the order of the phases."""
+    return tuple(
+        Term(c.name, "" if c.absent else c.amount or "idle", c.note, icon=c.source)
+        for phase in analysis.phases
+        for c in phase.causes
+    )
 
 
 class Frame(Struct, frozen=True):

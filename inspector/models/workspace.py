@@ -1,17 +1,22 @@
 """The open game, the document on top of it, and the city that the user is looking at."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct, structs
 from PySide6.QtCore import QObject, Signal
 
+from inspector.engine.empire.changes import Change, apply_changes, with_changes
 from inspector.engine.empire.game import Game
+from inspector.engine.empire.news import News, digest, is_same_game, news_between
 from inspector.engine.empire.survey import CityReport, Survey
 from inspector.engine.errors import InputError
 from inspector.engine.happiness.analysis import Analysis, analyse
 from inspector.engine.happiness.inputs import CityInputs
 from inspector.engine.happiness.sandbox import SandboxCity, bapedi
 from inspector.engine.progress import Progress, unwatched
+from inspector.engine.words import counted
+from inspector.formats.city_report import SCENARIO_NOTE
 from inspector.formats.civ2.rules import default_rules
 from inspector.formats.civ2.save import read_save
 from inspector.formats.example import example_game
@@ -40,6 +45,8 @@ class Subject(Struct, frozen=True):
     name: str
     analysis: Analysis
     report: CityReport | None = None
+    before: Analysis | None = None
+    """The city without the what-ifs, or without the one being previewed, if that differs."""
 
 
 def load_source(path: Path | None, progress: Progress = unwatched) -> Source:
@@ -53,6 +60,8 @@ def load_source(path: Path | None, progress: Progress = unwatched) -> Source:
 class Workspace(QObject):
     changed = Signal()
     """Something that views show is different: a result, the selection or the cities listed."""
+    previewed = Signal()
+    """:attr:`subject` is different, though nothing has been changed."""
     opened = Signal()
     notified = Signal(str, bool)
     """A message for the banner, and whether it reports a problem."""
@@ -68,6 +77,10 @@ class Workspace(QObject):
         self.source = load_source(None)
         self.survey = self.source.survey
         self.every_civ = False
+        self.news: tuple[News, ...] | None = None
+        """What changed with the last save that was followed."""
+        self._preview: Survey | None = None
+        self.changed.connect(self._drop_preview)
         self.last_city = self._selection = self._worst_city()
 
     @property
@@ -97,8 +110,17 @@ class Workspace(QObject):
         if self.selection == SANDBOX:
             sandbox = self.document.sandbox
             return Subject(sandbox.name, analyse(sandbox.inputs))
-        report = self.survey.report(self.selection)
-        return Subject(report.city.name, report.analysis, report)
+        now, then = (
+            (self._preview, self.survey) if self._preview else (self.survey, self.source.survey)
+        )
+        report, before = now.report(self.selection), then.report(self.selection).analysis
+        differs = before.city != report.analysis.city
+        return Subject(report.city.name, report.analysis, report, before if differs else None)
+
+    @property
+    def owner(self) -> int | None:
+        """The civ whose empire is being looked at."""
+        return None if self.last_city == SANDBOX else self.survey.realm.cities[self.last_city].owner
 
     def report_problem(self, error: InputError) -> None:
         self.notified.emit(str(error), True)
@@ -107,19 +129,68 @@ class Workspace(QObject):
         """Read a save, or the example, in the background. A bad file changes nothing."""
         self.loader.start(lambda progress: load_source(path, progress))
 
+    def _take(self, source: Source) -> None:
+        """What-ifs belong to the game that they were made on."""
+        self.source, self.survey = source, source.survey
+        self._selection = self.last_city = SANDBOX
+        self.blockSignals(True)
+        self.history.reset("changes", ())
+        self.blockSignals(False)
+
     def adopt(self, source: Source) -> None:
-        self.source, self.survey, self.every_civ = source, source.survey, False
-        self.last_city = self._selection = self._worst_city()
+        self._take(source)
+        self.every_civ, self.news = False, None
+        self._point_at(self._worst_city())
         if source.path:
             self.preferences.remember_file(source.path)
         self.opened.emit()
         self.changed.emit()
         if self.game.scenario:
-            self.notified.emit(
-                "This is a scenario game. It may have been played with rules of its own, "
-                "but the stock rules are used here.",
-                False,
-            )
+            self.notified.emit(SCENARIO_NOTE, False)
+
+    def advance_to(self, source: Source) -> None:
+        """Take a newer save of the open game, keeping the selection and saying what changed."""
+        old, had_changes = self.source.survey, bool(self.document.changes)
+        if not is_same_game(old.game, source.survey.game):
+            self.adopt(source)
+            self.notified.emit(f"{source.title} is another game, and has been opened.", False)
+            return
+        in_sandbox, looked_at = self.selection == SANDBOX, old.realm.cities.get(self.last_city)
+        self._take(source)
+        self.news = news_between(old, source.survey, self.every_civ)
+        slots = {report.city.position: report.city.slot for report in self.listed()}
+        self._point_at(
+            slots.get(looked_at.position, self._worst_city()) if looked_at else self._worst_city()
+        )
+        if in_sandbox and looked_at:
+            self._point_at(SANDBOX)
+        self.changed.emit()
+        dropped = " The what-ifs were for the earlier save, and are gone." * had_changes
+        self.notified.emit(f"Turn {self.game.turn}. {digest(self.news)}{dropped}", False)
+
+    def what_if(self, new: Sequence[Change], text: str = "", control: str | None = None) -> None:
+        """Add changes as one undo step, which is called ``text`` or after the first of them."""
+        loaded = self.source.survey
+        changes = with_changes(loaded.realm, self.document.changes, new)
+        self.history.edit(text or f"“{new[0].describe(loaded.game)}”", "changes", changes, control)
+
+    def take_back(self, unwanted: Sequence[Change]) -> None:
+        changes = tuple(change for change in self.document.changes if change not in unwanted)
+        self.history.edit(f"take back {counted(len(unwanted), 'change')}", "changes", changes)
+
+    def _surveyed(self, changes: tuple[Change, ...]) -> Survey:
+        loaded = self.source.survey
+        return self.survey.varied(apply_changes(loaded.realm, changes)) if changes else loaded
+
+    def preview(self, new: Sequence[Change]) -> None:
+        """Show the selected city as it would be; with no changes, as it is."""
+        if new or self._preview:
+            changes = with_changes(self.source.survey.realm, self.document.changes, new)
+            self._preview = self._surveyed(changes) if new else None
+            self.previewed.emit()
+
+    def _drop_preview(self) -> None:
+        self._preview = None
 
     def _worst_city(self) -> int:
         worst = min(self.listed(), key=lambda report: report.trouble, default=None)
@@ -159,4 +230,7 @@ class Workspace(QObject):
         # An undo must happen in plain sight.
         if part == "sandbox":
             self._point_at(SANDBOX)
+        elif part == "changes":
+            self.survey = self._surveyed(self.document.changes)
+            self._point_at(self.last_city)
         self.changed.emit()

@@ -33,7 +33,7 @@ class CityList(LiveView):
         self.tally = label(muted=True)
         self.every_civ = QCheckBox("Every civ")
         self.every_civ.setToolTip("Also list the other civs' cities. This can spoil your game.")
-        self.sandbox = button("Open", self._toggle_sandbox, "A city whose every input you set")
+        self.sandbox = button("Enter", self._toggle_sandbox, "A city whose every input you set")
         self.sandbox.setCheckable(True)
         self.copy = button(
             "Copy city", workspace.copy_to_sandbox, "Copy the selected city into the sandbox"
@@ -79,7 +79,7 @@ class CityList(LiveView):
         self.tally.setText(f"{counted(len(reports), 'city', 'cities')}, {riots} would riot")
         self.every_civ.setChecked(workspace.every_civ)
         self.sandbox.setChecked(workspace.selection == SANDBOX)
-        self.sandbox.setText("Leave" if workspace.selection == SANDBOX else "Open")
+        self.sandbox.setText("Leave" if workspace.selection == SANDBOX else "Enter")
         self.copy.setEnabled(workspace.selection != SANDBOX)
 
     def _fit_columns(self) -> None:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from inspector.models.follower import Following
 from inspector.models.preferences import APPEARANCES
-from inspector.models.workspace import SANDBOX
 from inspector.views import about
 from inspector.views.pages import PAGES
 from inspector.views.widgets.basics import literal
@@ -45,11 +45,28 @@ def _fill_recent(menu: QMenu, window: "MainWindow") -> None:
     _add(menu, "&Clear the List", workspace.preferences.forget_files).setEnabled(bool(files))
 
 
+def _follow_switch(menu: QMenu, text: str, window: "MainWindow", mode: Following) -> None:
+    follower = window.follower
+    action = _switch(
+        menu,
+        text,
+        lambda: follower.mode is mode,
+        lambda on: follower.follow(mode if on else Following.OFF),
+    )
+    menu.aboutToShow.connect(lambda: action.setEnabled(window.workspace.source.path is not None))
+
+
 def _file_menu(menu: QMenu, window: "MainWindow") -> None:
     _add(menu, "&Open…", window.ask_for_file, _Key.Open)
     recent = menu.addMenu("Open &Recent")
     recent.aboutToShow.connect(lambda: _fill_recent(recent, window))
     _add(menu, "Open the &Example Empire", lambda: window.workspace.open(None))
+    menu.addSeparator()
+    for text, mode in (
+        ("&Follow This Save's Folder", Following.FOLDER),
+        ("Follow This &Save Only", Following.FILE),
+    ):
+        _follow_switch(menu, text, window, mode)
     menu.addSeparator()
     _add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -71,7 +88,7 @@ def _view_menu(menu: QMenu, window: "MainWindow") -> None:
     preferences = workspace.preferences
     for number, (key, page) in enumerate(PAGES.items(), start=1):
         _add(menu, page.title, partial(window.show_page, key), f"Ctrl+{number}")
-    _add(menu, "&Sandbox", lambda: workspace.select(SANDBOX), "Ctrl+B")
+    _add(menu, "Enter the &Sandbox", window.show_sandbox, "Ctrl+B")
     menu.addSeparator()
     _switch(menu, "&Every Civ", lambda: workspace.every_civ, workspace.show_every_civ, "Ctrl+E")
     set_classic = partial(setattr, preferences, "classic")

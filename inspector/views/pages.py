@@ -17,6 +17,7 @@ class Page(NamedTuple):
 
 PAGES = {
     "happiness": Page("Happiness", "HappinessPage"),
+    "empire": Page("Empire", "EmpirePage"),
 }
 
 

@@ -1,30 +1,29 @@
 """A live control for every input of the sandbox city."""
 
 from collections.abc import Callable
-from functools import partial
-
-from PySide6.QtWidgets import QCheckBox
 
 from inspector.engine.happiness import sandbox
 from inspector.engine.happiness.inputs import (
-    FIRST_UNHAPPY_SIZES,
     MAX_LUXURY,
     MAX_UNITS,
     MOOD_ADVANCES,
     MOOD_BUILDINGS,
     MOOD_WONDERS,
-    RIOT_FACTORS,
     CityInputs,
     Luxury,
     Ruler,
     Specialist,
 )
 from inspector.engine.happiness.sandbox import Placement, edit
-from inspector.engine.rules import MAX_CITIES, MAX_CITY_SIZE, Government
-from inspector.models.table import as_tooltip
+from inspector.engine.rules import (
+    FIRST_UNHAPPY_SIZES,
+    MAX_CITIES,
+    MAX_CITY_SIZE,
+    RIOT_FACTORS,
+    Government,
+)
 from inspector.models.workspace import Workspace
-from inspector.views.widgets.basics import LiveView, boxed, column, literal, scrolling
-from inspector.views.widgets.controls import Choice, Form, Number
+from inspector.views.widgets.bound_form import BoundForm
 
 _Getter = Callable[[CityInputs], int]
 _Setter = Callable[[CityInputs, int], CityInputs]
@@ -63,28 +62,16 @@ def _wonder(row: int) -> tuple[_Getter, _Setter]:
     )
 
 
-class SandboxForm(LiveView):
-    """Each control is tied to the city by a getter and a setter, and found by its name."""
-
+class SandboxForm(BoundForm[CityInputs, CityInputs]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.controls: dict[str, Number | Choice | QCheckBox] = {}
-        self._mirrors: list[tuple[_Getter, Callable[[int], None]]] = []
-        self._form = Form()
         self._add_city()
         self._add_empire()
         self._add_holdings()
         self._add_constants()
-        self.setLayout(column(scrolling(boxed(self._form))))
 
-    @property
-    def _city(self) -> CityInputs:
+    def _state(self) -> CityInputs:
         return self.workspace.document.sandbox.inputs
-
-    def refresh(self) -> None:
-        city = self._city
-        for get, show in self._mirrors:
-            show(get(city))
 
     def _add_city(self) -> None:
         self._form.heading("City")
@@ -101,7 +88,7 @@ class SandboxForm(LiveView):
         self._number("Units away", 0, MAX_UNITS, _units("away"), usual=12)
 
     def _add_empire(self) -> None:
-        rules, rulers = self._city.rules, list(Ruler)
+        rules, rulers = self._state().rules, list(Ruler)
         self._form.heading("Empire")
         government: tuple[_Getter, _Setter] = (
             lambda city: city.government,
@@ -122,7 +109,7 @@ class SandboxForm(LiveView):
         )
 
     def _add_holdings(self) -> None:
-        rules = self._city.rules
+        rules = self._state().rules
         self._form.heading("Buildings")
         for building in MOOD_BUILDINGS:
             self._check(rules.buildings[building].name, _holding("buildings", building))
@@ -149,47 +136,5 @@ class SandboxForm(LiveView):
         tip = "Matters only in a capital, when “First unhappy” less the difficulty is below 2"
         self._check("The garrison's home is this city", _field("garrison_is_local"), tip)
 
-    def _apply(self, name: str, set_value: _Setter, value: int, merge: bool = False) -> None:
-        inputs = set_value(self._city, value)
-        if inputs == self._city:
-            # The city cannot take this value, so the control must spring back.
-            self.refresh()
+    def _apply(self, name: str, inputs: CityInputs, merge: bool) -> None:
         self.workspace.edit_sandbox(f"set {name} in the sandbox", inputs, name if merge else None)
-
-    def _number(
-        self,
-        name: str,
-        low: int,
-        high: int,
-        access: tuple[_Getter, _Setter],
-        usual: int | None = None,
-        tip: str = "",
-    ) -> None:
-        number = self.controls[name] = Number(name, low, high, usual=usual)
-        number.edited.connect(partial(self._apply, name, access[1], merge=True))
-        number.gesture_ended.connect(self.workspace.history.end_gesture)
-        self._mirrors.append((access[0], number.show_value))
-        self._form.field(name, number, tip)
-
-    def _choice(
-        self,
-        name: str,
-        options: tuple[str, ...],
-        access: tuple[_Getter, _Setter],
-        wide: bool = False,
-    ) -> None:
-        shown = [f"{name}: {option}" for option in options] if wide else options
-        choice = self.controls[name] = Choice(name, shown)
-        choice.activated.connect(lambda row: self._apply(name, access[1], row))
-        self._mirrors.append((access[0], choice.setCurrentIndex))
-        if wide:
-            self._form.addRow(choice)
-        else:
-            self._form.field(name, choice)
-
-    def _check(self, name: str, access: tuple[_Getter, _Setter], tip: str = "") -> None:
-        box = self.controls[name] = QCheckBox(literal(name))
-        box.setToolTip(as_tooltip(tip))
-        box.clicked.connect(lambda checked: self._apply(name, access[1], checked))
-        self._mirrors.append((access[0], lambda value: box.setChecked(bool(value))))
-        self._form.addRow(box)

@@ -115,4 +115,4 @@ def apply_appearance(appearance: str) -> None:
             # Fusion outlines a tick box in a darker window colour, which is lost on a dark window.
             palette.setColor(QPalette.ColorRole.Base, DARK.line)
         for kind in ("QCheckBox", "QRadioButton"):
-            QApplication.setPalette(palette, kind)  # type: ignore[call-overload]
+            QApplication.setPalette(palette, kind)  # type: ignore[arg-type]

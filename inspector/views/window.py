@@ -3,37 +3,41 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDockWidget,
     QFileDialog,
     QMainWindow,
     QSplitter,
+    QStackedWidget,
     QTabWidget,
     QWidget,
 )
 
 from inspector.formats.city_report import game_summary
+from inspector.formats.civ2.save import SAVE_ENDINGS
+from inspector.models.follower import Follower, Following
 from inspector.models.jobs import Job
 from inspector.models.preferences import Preferences
 from inspector.models.table import Cell, Tone
 from inspector.models.workspace import SANDBOX, Workspace, load_source
+from inspector.views.advisor.dock import Advisor
 from inspector.views.art import icon
 from inspector.views.city_list import CityList
 from inspector.views.menus import build_menus
 from inspector.views.pages import PAGES, build_page
 from inspector.views.sandbox_form import SandboxForm
 from inspector.views.theme import apply_appearance
-from inspector.views.widgets.basics import Notice, boxed, button, column, label
+from inspector.views.widgets.basics import Notice, boxed, button, column, label, row
 from inspector.views.widgets.job_status import JobStatus
 from inspector.views.widgets.lazy import Lazy
 
 DEFAULT_SIZE = (1280, 720)
 _DOCK_WIDTHS = [268, 284]
-_FILE_FILTER = (
-    "Civilization II saves (*.sav *.SAV *.scn *.SCN *.net *.NET *.hot *.HOT);;All files (*)"
-)
+_PATTERNS = " ".join(f"*{ending} *{ending.upper()}" for ending in SAVE_ENDINGS)
+_FILE_FILTER = f"Civilization II saves ({_PATTERNS});;All files (*)"
 
 
 def _dropped_file(data: QMimeData) -> Path | None:
@@ -58,9 +62,15 @@ class MainWindow(QMainWindow):
 
         self.city_list = CityList(workspace)
         self.sandbox_form = Lazy(lambda: SandboxForm(workspace))
+        self.advisor = Lazy(lambda: Advisor(workspace))
+        self._controls = QStackedWidget()
+        self._controls.addWidget(self.advisor)
+        self._controls.addWidget(self.sandbox_form)
+        self.follower = Follower(workspace)
+        self.tabs.setCornerWidget(self._file_controls())
         self.docks = (
             self._dock("Cities", self.city_list, Qt.DockWidgetArea.LeftDockWidgetArea),
-            self._dock("Sandbox", self.sandbox_form, Qt.DockWidgetArea.RightDockWidgetArea),
+            self._dock("What if", self._controls, Qt.DockWidgetArea.RightDockWidgetArea),
         )
         self.summary = label(muted=True)
         self.summary.setContentsMargins(0, 0, 8, 0)
@@ -72,13 +82,27 @@ class MainWindow(QMainWindow):
         workspace.changed.connect(self._refresh)
         preferences.changed.connect(self._restyle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-        self.resize(*DEFAULT_SIZE)
+        size = QSize(*DEFAULT_SIZE)
+        if QGuiApplication.platformName() != "offscreen":
+            size = size.boundedTo(self.screen().availableSize())
+        self.resize(size)
         self.resizeDocks(self.docks, _DOCK_WIDTHS, Qt.Orientation.Horizontal)
         self._default_layout = self.saveState()
         self.restoreGeometry(preferences.layout("geometry"))
         self.restoreState(preferences.layout("docks"))
         self._refresh()
         self.city_list.table.setFocus()
+
+    def _file_controls(self) -> QWidget:
+        self.follow = QCheckBox("Follow my game")
+        self.follow.setToolTip("Reload whenever the game writes a save into this save's folder")
+        self.follow.clicked.connect(
+            lambda on: self.follower.follow(Following.FOLDER if on else Following.OFF)
+        )
+        self.follower.mode_changed.connect(self._refresh)
+        controls = row(self.follow, button("Open a save…", self.ask_for_file), spacing=10)
+        controls.setContentsMargins(0, 0, 4, 2)
+        return boxed(controls)
 
     def _dock(self, title: str, content: QWidget, side: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(title, self)
@@ -105,7 +129,14 @@ class MainWindow(QMainWindow):
             self.menuBar().adjustSize()
             # Qt reads "[*]" as the place for a modified mark.
             self.setWindowTitle(f"{source.title.replace('[*]', '[*][*]')} – Civ Inspector")
-        self.docks[1].setVisible(self.workspace.selection == SANDBOX)
+        self.follow.setEnabled(source.path is not None)
+        self.follow.setChecked(self.follower.mode is not Following.OFF)
+        shown = self.sandbox_form if self.workspace.selection == SANDBOX else self.advisor
+        if shown is not self._controls.currentWidget():
+            self._controls.setCurrentWidget(shown)
+            self.docks[1].setWindowTitle("What if" if shown is self.advisor else "Sandbox")
+            if shown is self.sandbox_form:
+                self.docks[1].show()
 
     def _restyle(self) -> None:
         apply_appearance(self.workspace.preferences.appearance)
@@ -125,10 +156,13 @@ class MainWindow(QMainWindow):
         self.city_list.search.setFocus()
         self.city_list.search.selectAll()
 
+    def show_sandbox(self) -> None:
+        self.workspace.select(SANDBOX)
+        self.docks[1].show()
+
     def reset_layout(self) -> None:
         self.restoreState(self._default_layout)
         self.resizeDocks(self.docks, _DOCK_WIDTHS, Qt.Orientation.Horizontal)
-        self._refresh()
 
     def open_at_once(self, path: Path) -> None:
         """For use before the window is shown. A bad file raises :class:`InputError`."""
@@ -159,6 +193,7 @@ class MainWindow(QMainWindow):
         preferences.remember_layout("docks", self.saveState())
         for splitter in self._named_splitters(self):
             preferences.remember_layout(splitter.objectName(), splitter.saveState())
+        self.follower.follow(Following.OFF)
         for job in self.findChildren(Job):
             job.shut_down()
         super().closeEvent(event)

@@ -1,9 +1,12 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu
 
 from inspector.engine.happiness.faces import Face
 from inspector.models.table import TOOLTIP
+from inspector.views.happiness.cause_list import fitting
 from inspector.views.widgets.face_strip import ASPECT, plan_strip
 from tests.builders import CityRecord, SaveFile
 from tests.gestures import (
@@ -32,6 +35,15 @@ def happiness(window):
 def sandbox(window):
     click(window.city_list.quirk)
     return window.sandbox_form.content.controls
+
+
+def readings(controls):
+    def reading(control):
+        if hasattr(control, "slider"):
+            return control.spin.value()
+        return control.currentIndex() if hasattr(control, "currentIndex") else control.isChecked()
+
+    return {name: reading(control) for name, control in controls.items()}
 
 
 def last_row(happiness):
@@ -82,6 +94,7 @@ def test_a_row_is_stepped_through_by_mouse_and_keys(window, happiness):
     click(window.city_list.theatre)
     stepper = happiness.stepper
     assert "A riot despite Shakespeare's Theatre" in stepper.remark.message.text()
+    click(stepper.back)
     figures = []
     while stepper.forward.isEnabled():
         click(stepper.forward)
@@ -90,7 +103,6 @@ def test_a_row_is_stepped_through_by_mouse_and_keys(window, happiness):
     click_cell(happiness.panel.rows, 0)
     QTest.keyClick(happiness.panel.rows, Qt.Key.Key_Down)
     assert "Black to happy" in stepper.remark.message.text()
-    QTest.keyClick(happiness.panel.rows, Qt.Key.Key_Right)
     QTest.keyClick(happiness.panel.rows, Qt.Key.Key_Right)
     assert "an angry citizen is pushed out" in stepper.reason.text()
 
@@ -105,7 +117,7 @@ def test_classic_hides_the_rows_that_the_original_hides(window, happiness, sandb
 
 def test_the_pattern_marks_this_city(window, happiness, sandbox):
     click_tab(happiness.details, "Number of cities")
-    pattern = happiness.limit_table.pattern
+    pattern = happiness.limit_table.content.pattern
     assert (pattern.marked, pattern.columnCount()) == ((23, 2), 4)
     assert pattern.index(*pattern.marked).data() == "5"
     click(sandbox["Large map"])
@@ -131,6 +143,7 @@ def test_a_drag_is_one_undo_step(window, happiness, sandbox):
 def test_every_control_changes_the_city(window, sandbox):
     for name, control in sandbox.items():
         before = window.workspace.document.sandbox
+        shown = readings(sandbox)
         if hasattr(control, "slider"):
             QTest.keyClick(control.slider, Qt.Key.Key_Right)
         elif hasattr(control, "currentIndex"):
@@ -138,7 +151,35 @@ def test_every_control_changes_the_city(window, sandbox):
         else:
             QTest.keyClick(control, Qt.Key.Key_Space)
         assert window.workspace.document.sandbox != before, name
-        assert not window.grab().isNull()
+        # The controls mirror the city, so one that is wired to another's field moves that one.
+        assert [other for other, value in readings(sandbox).items() if value != shown[other]] == [
+            name
+        ]
+
+
+def test_no_cause_is_dropped_without_a_word(window, happiness, sandbox):
+    for name, value in (("Garrison", 5), ("Units away", 3)):
+        type_number(sandbox[name], value)
+    for name in ("Temple", "Colosseum", "Cathedral", "Courthouse", "Palace", "Police Station"):
+        sandbox[name].click()
+    rows = happiness.panel.rows
+    for place, row in enumerate(rows.phases.rows):
+        shown, rest = fitting(row.causes, rows.rowHeight(place) // rows.cause_list.line)
+        assert all(cause in shown for cause in row.causes if not cause.idle)
+        assert bool(rest) == (len(shown) < len(row.causes))
+    click_tab(happiness.details, "All causes")
+    assert "Police Station" in column_texts(happiness.all_causes.content.tree)
+
+
+def test_the_list_sorts_from_its_menu(window):
+    table = window.city_list.table
+    QApplication.sendEvent(
+        table, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
+    )
+    menu = table.findChild(QMenu)
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        QTest.keyClick(menu, key)
+    assert column_texts(table) == sorted(column_texts(table))
 
 
 def test_specialists_cannot_outnumber_citizens(window, happiness, sandbox):

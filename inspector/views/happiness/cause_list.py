@@ -18,6 +18,16 @@ def _amount(cause: Cause) -> str:
     return "" if cause.absent else cause.amount or "idle"
 
 
+def fitting(causes: Sequence[Cause], lines: int) -> tuple[Sequence[Cause], str]:
+    """The causes that fit, those that act first, and a last line that owns up to the rest."""
+    if len(causes) <= lines:
+        return causes, ""
+    kept = sorted(causes, key=lambda cause: (cause.idle, cause.absent))[: max(0, lines - 1)]
+    rest = [cause for cause in causes if cause not in kept]
+    what = "idle" if all(cause.idle for cause in rest) else "more"
+    return [cause for cause in causes if cause in kept], f"{len(rest)} {what}: see “All causes”"
+
+
 class CauseList:
     """A note follows its cause if it fits, else gets a line of its own if there is room.
 
@@ -46,18 +56,18 @@ class CauseList:
     def _overflows(self, cause: Cause, width: int) -> bool:
         return bool(cause.note) and self._head_width(cause) + self._width(cause.note) > width
 
-    def heights(self, causes: Sequence[Cause], width: int) -> tuple[int, int]:
-        """The height with a line for each cause, and the height with every note whole."""
-        least = len(causes) * self.line
-        return least, least + self._text_height * sum(self._overflows(c, width) for c in causes)
+    def heights(self, causes: Sequence[Cause], width: int) -> tuple[int, int, int]:
+        """The heights for the causes that act, for all causes, and for all with whole notes."""
+        every = len(causes) * self.line + 2
+        acting = min(every, (sum(not cause.idle for cause in causes) + 1) * self.line + 2)
+        return (
+            acting,
+            every,
+            every + self._text_height * sum(self._overflows(c, width) for c in causes),
+        )
 
     def paint(self, painter: QPainter, area: QRect, causes: Sequence[Cause], theme: Theme) -> None:
-        room = max(1, area.height() // self.line)
-        more = ""
-        if len(causes) > room:
-            kept = sorted(causes, key=lambda cause: cause.idle)[: max(1, room - 1)]
-            more = f"and {len(causes) - len(kept)} more; point here to see all" if room > 1 else ""
-            causes = [cause for cause in causes if cause in kept]
+        causes, more = fitting(causes, area.height() // self.line)
         height = (len(causes) + bool(more)) * self.line
         wrapped = []
         for cause in causes:
@@ -71,6 +81,7 @@ class CauseList:
             )
             top += self.line + wraps * self._text_height
         if more:
+            painter.setPen(theme.muted)
             painter.drawText(area.left() + self.line + _GAP, top + 2 + self._metrics.ascent(), more)
 
     def _paint_one(

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from inspector.engine.empire.survey import CityReport
+from inspector.engine.happiness.analysis import Status
 from inspector.engine.happiness.verdict import Remark, remarks, verdict
 from inspector.formats.city_report import disorder_note, stale_note
 from inspector.models.city_columns import IN_DISORDER, STATUS_CELLS
@@ -12,7 +13,7 @@ from inspector.models.workspace import Subject
 from inspector.views.theme import scaled_font
 from inspector.views.widgets.basics import Chip, Notice, column, label, row
 
-_MOST_REMARKS = 3
+_MOST_REMARKS = 4
 
 
 def _flag_cell(report: CityReport | None) -> Cell:
@@ -24,6 +25,14 @@ def _flag_cell(report: CityReport | None) -> Cell:
     return Cell("Not in disorder", "calm", Tone.MUTED, note or "The save's flag is clear")
 
 
+def _what_if_cell(subject: Subject) -> Cell | None:
+    if subject.before is None:
+        return None
+    was = {Status.RIOT: "rioting", Status.CALM: "calm", Status.CELEBRATION: "celebrating"}
+    tip = f"Before: {verdict(subject.name, subject.before)}"
+    return Cell(f"What if; was {was[subject.before.status]}", "advance", Tone.PLAIN, tip)
+
+
 class Heading(QWidget):
     remark_chosen = Signal(int)
     """Carries the phase that the remark is about."""
@@ -33,13 +42,13 @@ class Heading(QWidget):
         self.verdict = label(wrap=True)
         self.verdict.setFont(scaled_font(self, 1.25, bold=True))
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.computed, self.flag = Chip(), Chip()
+        self.computed, self.flag, self.what_if = Chip(), Chip(), Chip()
         self.remark_chips = [Chip(clickable=True) for _ in range(_MOST_REMARKS)]
         self.note = Notice()
         self._remarks: tuple[Remark, ...] = ()
         for place, chip in enumerate(self.remark_chips):
             chip.clicked.connect(lambda _, n=place: self.remark_chosen.emit(self._remarks[n].phase))
-        badges = row(self.computed, self.flag, *self.remark_chips, None, *trailing)
+        badges = row(self.computed, self.flag, self.what_if, *self.remark_chips, None, *trailing)
         self.setLayout(column(self.verdict, badges, self.note, spacing=4))
 
     def show_subject(self, subject: Subject) -> None:
@@ -48,9 +57,10 @@ class Heading(QWidget):
         tip = "Computed: what the end of this turn would bring"
         self.computed.show_cell(STATUS_CELLS[analysis.status]._replace(tip=tip))
         self.flag.show_cell(_flag_cell(report))
+        self.what_if.show_cell(_what_if_cell(subject))
         self._remarks = remarks(analysis)
         cells = [Cell(remark.title, "info", Tone.PLAIN, remark.text) for remark in self._remarks]
         for place, chip in enumerate(self.remark_chips):
             chip.show_cell(cells[place] if place < len(cells) else None)
-        note = stale_note(report) if report else ""
+        note = stale_note(report) if report and not subject.before else ""
         self.note.show_cell(Cell(note, "warning", Tone.WARNING) if note else None)

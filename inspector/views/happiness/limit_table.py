@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from inspector.engine.arithmetic import clamp
 from inspector.models.city_limit import CityLimitModel, limit_summary
 from inspector.models.table import Index
 from inspector.models.workspace import Workspace
@@ -34,9 +35,12 @@ class _HeatDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         place, area = (index.row(), index.column()), option.rect
         unhappy = self._pattern.unhappy(*place)
+        # The scale slides with the marked city, so that a vast empire keeps its pattern.
+        floor = max(0, self._pattern.unhappy(*self._pattern.marked) - _FIRST_DARK + 1)
+        heat = clamp(unhappy - floor, 1, len(_HEAT))
         if unhappy > 0:
-            painter.fillRect(area, _HEAT[min(unhappy, len(_HEAT)) - 1])
-        painter.setPen(_WHITE if unhappy > _FIRST_DARK else _BLACK if unhappy else self.theme.muted)
+            painter.fillRect(area, _HEAT[heat - 1])
+        painter.setPen(_WHITE if heat > _FIRST_DARK else _BLACK if unhappy else self.theme.muted)
         painter.drawText(area, _CENTRED, str(unhappy))
         if place == self._pattern.marked:
             painter.setPen(QPen(self.theme.accent, 3, j=Qt.PenJoinStyle.MiterJoin))

@@ -5,18 +5,34 @@ from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget
 
 from inspector.engine.happiness.analysis import Analysis
 from inspector.engine.happiness.verdict import remarks
+from inspector.models.phases import cause_terms
 from inspector.models.workspace import Workspace
+from inspector.views.happiness.economy import EconomyView
 from inspector.views.happiness.heading import Heading
 from inspector.views.happiness.limit_table import LimitTable
 from inspector.views.happiness.panel import AnalysisPanel
 from inspector.views.happiness.stepper import Stepper
 from inspector.views.widgets.basics import LiveView, column
+from inspector.views.widgets.lazy import Lazy
+from inspector.views.widgets.term_tree import TermTree
 
 
 def _most_telling_phase(analysis: Analysis) -> int:
     if found := remarks(analysis):
         return found[0].phase
     return max(range(len(analysis.phases)), key=lambda number: len(analysis.phases[number].steps))
+
+
+class _AllCauses(LiveView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        workspace.previewed.connect(self.invalidate)
+        self.tree = TermTree("All causes")
+        self.tree.setRootIsDecorated(False)
+        self.setLayout(column(self.tree, margin=8))
+
+    def refresh(self) -> None:
+        self.tree.show_terms(cause_terms(self.workspace.subject.analysis))
 
 
 class HappinessPage(LiveView):
@@ -28,10 +44,14 @@ class HappinessPage(LiveView):
         self.heading = Heading(self.classic)
         self.panel = AnalysisPanel()
         self.stepper = Stepper(workspace)
-        self.limit_table = LimitTable(workspace)
+        self.limit_table = Lazy(lambda: LimitTable(workspace))
+        self.economy = Lazy(lambda: EconomyView(workspace))
+        self.all_causes = Lazy(lambda: _AllCauses(workspace))
         self.details = QTabWidget(documentMode=True)
         self.details.addTab(self.stepper, "Step by step")
+        self.details.addTab(self.economy, "Tiles and yields")
         self.details.addTab(self.limit_table, "Number of cities")
+        self.details.addTab(self.all_causes, "All causes")
 
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.setObjectName("happiness")
@@ -43,6 +63,7 @@ class HappinessPage(LiveView):
         self.setLayout(layout)
 
         self.classic.clicked.connect(self._set_classic)
+        workspace.previewed.connect(self.invalidate)
         workspace.preferences.changed.connect(self.invalidate)
         self.panel.phase_chosen.connect(self._explain)
         self.panel.stepped.connect(self._step)
@@ -53,7 +74,7 @@ class HappinessPage(LiveView):
         subject, classic = workspace.subject, workspace.preferences.classic
         self.classic.setChecked(classic)
         self.heading.show_subject(subject)
-        self.panel.show_analysis(subject.analysis, classic)
+        self.panel.show_analysis(subject.analysis, classic, subject.before)
         # Another city, or a new oddity in this one, is worth pointing at.
         oddities = [remark.key for remark in remarks(subject.analysis)]
         identity = (workspace.source.path, workspace.selection, oddities)

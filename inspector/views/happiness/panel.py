@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
 
 from inspector.engine.happiness.analysis import PHASE_NAMES, Analysis
 from inspector.engine.happiness.classic import ClassicRow
-from inspector.engine.happiness.faces import Face
 from inspector.models.phases import PhaseModel, PhaseRow
 from inspector.models.table import Index
 from inspector.views.art import draw_icon
@@ -29,14 +28,15 @@ _ROOMY = (760, 400)
 _TITLE = "Happiness Analysis"
 
 
-def share_out(total: int, least: list[int], wanted: list[int]) -> list[int]:
-    """Give each row its least height, then what it wants, then even the rows out."""
-    if sum(least) >= total:
-        return [height * total // sum(least) for height in least]
-    heights = list(least)
-    for _ in range(total - sum(least)):
-        short = [n for n, height in enumerate(heights) if height < wanted[n]]
-        heights[short[0] if short else heights.index(min(heights))] += 1
+def share_out(total: int, claims: list[list[int]]) -> list[int]:
+    """``claims`` are the rows' heights in order of need. Meet them in turn, then even rows out."""
+    heights = [min(height, total // len(claims[0])) for height in claims[0]]
+    for claim in claims:
+        for row, wanted in enumerate(claim):
+            if 0 < wanted - heights[row] <= total - sum(heights):
+                heights[row] = wanted
+    for _ in range(total - sum(heights)):
+        heights[heights.index(min(heights))] += 1
     return heights
 
 
@@ -67,18 +67,37 @@ class _RowDelegate(QStyledItemDelegate):
     def _paint_explained(self, painter: QPainter, area: QRect, row: PhaseRow, theme: Theme) -> None:
         view = self._view
         caption, faces = view.caption_width, view.faces_width
-        height = min(area.height(), view.face_height)
-        top = area.top() + (area.height() - height) // 2
-        paint_faces(painter, QRect(area.left() + caption, top, faces, height), row.faces)
-        causes = area.adjusted(caption + faces + 2 * _PAD, -1, 0, 1)
-        view.cause_list.paint(painter, causes, row.phase.causes, theme)
+        strip = QRect(
+            area.left() + caption, area.top(), faces, min(area.height(), view.face_height)
+        )
+        strip.moveTop(area.top() + (area.height() - strip.height()) // 2)
+        if row.was:
+            earlier = QRect(strip.left(), area.top(), faces, max(16, area.height() // 3))
+            strip = QRect(
+                strip.left(), earlier.bottom() + 1, faces, area.height() - earlier.height()
+            )
+            strip.setHeight(min(strip.height(), view.face_height))
+            self._paint_earlier(painter, earlier, row, theme)
+        painter.setPen(theme.text)
+        paint_faces(painter, strip, row.faces)
+        causes = area.adjusted(caption + faces + 2 * _PAD, -3, 0, 2)
+        view.cause_list.paint(painter, causes, row.causes, theme)
         self._paint_caption(painter, area, row, theme)
 
-    def _paint_caption(self, painter: QPainter, area: QRect, row: PhaseRow, theme: Theme) -> None:
-        happy, unhappy = row.faces.count(Face.HAPPY), row.phase.mood.unhappy
+    def _paint_earlier(self, painter: QPainter, area: QRect, row: PhaseRow, theme: Theme) -> None:
         painter.setFont(self._view.small_font)
-        line = painter.fontMetrics().height() - 1
-        tallies = [f"{happy} happy", f"{unhappy} unhappy"] if area.height() >= 3 * line else []
+        painter.setPen(theme.muted)
+        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, "was")
+        indent = painter.fontMetrics().horizontalAdvance("was ") + 2
+        paint_faces(painter, area.adjusted(indent, 0, 0, 0), row.was)
+
+    def _paint_caption(self, painter: QPainter, area: QRect, row: PhaseRow, theme: Theme) -> None:
+        mood = row.phase.mood
+        painter.setFont(self._view.small_font)
+        line = painter.fontMetrics().height() - 2
+        counts = (mood.happy, "happy"), (mood.unhappy, "unhappy"), (mood.visibly_angry, "angry")
+        tallies = [f"{count} {word}" for count, word in counts if count] or ["0 unhappy"]
+        del tallies[max(0, area.height() // line - 1) :]
         baseline = area.center().y() - len(tallies) * line // 2 + line // 3
         painter.setPen(theme.muted)
         for place, tally in enumerate(tallies, start=1):
@@ -154,13 +173,11 @@ class PhaseRows(QTableView):
         self.faces_width = max(width // 4, min(snug, round(width * 0.43)))
         heights = [even] * len(rows)
         if not rows[0].classic:
-            floor = min(even, max(3 * self.cause_list.line - 8, even * 3 // 4))
-            needs = [
-                self.cause_list.heights(row.phase.causes, width - self.faces_width - 2)
-                for row in rows
-            ]
-            least = [max(floor, need + 4) for need, _ in needs]
-            heights = share_out(total, least, [want + 4 for _, want in needs])
+            lines = self.cause_list
+            needs = [lines.heights(row.causes, width - self.faces_width - 2) for row in rows]
+            acting, every, whole = map(list, zip(*needs, strict=True))
+            two_lines, faces = [2 * lines.line] * len(rows), [even * 3 // 4] * len(rows)
+            heights = share_out(total, [two_lines, acting, every, faces, whole])
         self.face_height = min(heights) - 7
         for place, height in enumerate(heights):
             self.setRowHeight(place, height)
@@ -191,12 +208,14 @@ class AnalysisPanel(QWidget):
         layout = column(self.rows)
         layout.setContentsMargins(_FRAME, self._title_height + 2, _FRAME, _FRAME)
         self.setLayout(layout)
-        self.setMinimumSize(380, 240)
+        self.setMinimumSize(380, self._title_height + 12 * self.rows.cause_list.line)
         self.rows.selectionModel().currentRowChanged.connect(self._on_row)
         self.rows.clicked.connect(self._on_row)
 
-    def show_analysis(self, analysis: Analysis, classic: bool = False) -> None:
-        self.rows.phases.show(analysis, classic)
+    def show_analysis(
+        self, analysis: Analysis, classic: bool = False, before: Analysis | None = None
+    ) -> None:
+        self.rows.phases.show(analysis, classic, before)
         self.rows.fit()
 
     def point_at(self, phase: int) -> None:

@@ -44,6 +44,7 @@ class _Stage(QWidget):
 class Stepper(LiveView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        workspace.previewed.connect(self.invalidate)
         self.phase = 0
         self._frames: list[Frame] = []
         self.heading = label(bold=True)
@@ -73,7 +74,9 @@ class Stepper(LiveView):
     def show_phase(self, phase: int) -> None:
         self.phase = phase
         with silently(self.position):
-            self.position.setValue(0)
+            # The frame that adds the causes; the one before it only repeats the row above.
+            self.position.setMaximum(1)
+            self.position.setValue(1)
         self.invalidate()
 
     def step(self, by: int) -> None:

@@ -23,6 +23,12 @@ from inspector.models.workspace import Workspace
 from inspector.views.art import draw_icon
 from inspector.views.theme import current_theme, mix, scaled_font
 
+ARROWS = {
+    Qt.Key.Key_Left.value: (-1, 0),
+    Qt.Key.Key_Right.value: (1, 0),
+    Qt.Key.Key_Up.value: (0, -1),
+    Qt.Key.Key_Down.value: (0, 1),
+}
 Part = QWidget | QLayout | None
 """None is a stretch."""
 

@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Generic
 
-from PySide6.QtCore import QItemSelectionModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QItemSelectionModel, Qt, QTimer, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
+    QMenu,
     QTableView,
 )
 
 from inspector.models.table import Row, RowTable, SearchProxy
 from inspector.views.theme import current_theme
+from inspector.views.widgets.basics import literal
 from inspector.views.widgets.cells import ICON, PAD, Look, cell_picture
 
 
@@ -112,6 +114,27 @@ class CellTable(QTableView, Generic[Row]):
         if place >= 0 and not self._steering:
             self.chosen.emit(self.row_at(place))
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Sorting for the keyboard, which cannot reach the headings."""
+        header = self.horizontalHeader()
+        if not header.isSortIndicatorShown():
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for place, column in enumerate(self.table.columns):
+            ascending = header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
+            reverse = ascending and header.sortIndicatorSection() == place
+            order = Qt.SortOrder.DescendingOrder if reverse else Qt.SortOrder.AscendingOrder
+            action = menu.addAction(f"Sort by {literal(column.title)}{', reversed' * reverse}")
+            action.triggered.connect(
+                lambda _, by=place, way=order: header.setSortIndicator(by, way)
+            )
+        menu.popup(event.globalPos())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         ends = {Qt.Key.Key_Home.value: 0, Qt.Key.Key_End.value: self.model().rowCount() - 1}
         if event.key() in ends:
@@ -146,7 +169,7 @@ class CellTable(QTableView, Generic[Row]):
                 for spec, left, width in spans:
                     picture = cell_picture(spec.cell(row), spec.numeric, width, look)
                     painter.drawPixmap(left, top, picture)
-                if place == selected and self.hasFocus():
+                if place == max(0, selected) and self.hasFocus():
                     painter.fillRect(0, top, 2, height, theme.accent)
             if not count:
                 painter.setPen(theme.muted)

@@ -1,0 +1,81 @@
+"""The columns of the Empire page's smaller tables."""
+
+from inspector.engine.empire.news import News
+from inspector.engine.empire.outlook import Threat, Totals
+from inspector.engine.empire.plan import Order
+from inspector.engine.empire.rates import rates_text
+from inspector.engine.happiness.analysis import Analysis
+from inspector.engine.happiness.faces import faces
+from inspector.engine.rules import Rules
+from inspector.engine.words import listed, plain
+from inspector.models.city_columns import STATUS_CELLS, faces_cell
+from inspector.models.table import Cell, Column, Tone
+
+
+def _cities(names: tuple[str, ...], tone: Tone) -> Cell:
+    if not names:
+        return Cell("none", tone=Tone.MUTED)
+    return Cell(f"{len(names)}: {', '.join(names)}", tone=tone, tip=listed(names))
+
+
+THREATS = (
+    Column[Threat](
+        "Event", lambda threat: Cell(threat.event, tip=f"{threat.event}: {threat.reason}")
+    ),
+    Column[Threat]("Why", lambda threat: Cell(threat.reason, tone=Tone.MUTED)),
+    Column[Threat]("New riots", lambda threat: _cities(threat.riots, Tone.BAD)),
+    Column[Threat]("Cities hit", lambda threat: _cities(threat.hit, Tone.PLAIN)),
+)
+
+
+def _count(value: int, tone: Tone) -> Cell:
+    return Cell(plain(value), tone=tone if value else Tone.MUTED)
+
+
+def _output_column(field: str) -> Column[Totals]:
+    def cell(totals: Totals) -> Cell:
+        amount = getattr(totals.output, field)
+        return _count(amount, Tone.BAD if amount < 0 else Tone.PLAIN)
+
+    tip = "The empire's surplus each turn. A rioting city gives no shields and no tax."
+    return Column(field.capitalize(), cell, numeric=True, tip=tip)
+
+
+def _rates(totals: Totals) -> Cell:
+    rates = totals.rates
+    text = f"{rates.luxury * 10} / {rates.tax * 10} / {rates.science * 10}"
+    return Cell(text, tone=Tone.MUTED, tip=rates_text(rates))
+
+
+def government_columns(rules: Rules) -> tuple[Column[Totals], ...]:
+    return (
+        Column("Government", lambda totals: Cell(rules.governments[totals.government])),
+        Column("Rates", _rates, tip="Luxury, tax and science, brought within the limit"),
+        Column("Riots", lambda totals: _count(totals.riots, Tone.BAD), numeric=True),
+        Column("Celebrate", lambda totals: _count(totals.celebrations, Tone.GOOD), numeric=True),
+        *map(_output_column, ("food", "shields", "gold", "science")),
+    )
+
+
+ORDERS = (
+    Column[Order]("City", lambda order: Cell(order.name)),
+    Column[Order]("What to do", lambda order: Cell(order.text)),
+    Column[Order]("Each turn", lambda order: Cell(order.effect.text, tone=Tone.MUTED)),
+)
+
+
+def _portrait(analysis: Analysis | None) -> Cell:
+    return faces_cell(faces(analysis.city, analysis.mood)) if analysis else Cell()
+
+
+def _headline(news: News) -> Cell:
+    icon = STATUS_CELLS[news.after.status].icon if news.after else "warning"
+    return Cell(f"{news.name} {news.headline}", icon)
+
+
+NEWS = (
+    Column[News]("City", _headline),
+    Column[News]("Before", lambda news: _portrait(news.before)),
+    Column[News]("Now", lambda news: _portrait(news.after)),
+    Column[News]("Why", lambda news: Cell("; ".join(news.reasons), tip="\n".join(news.reasons))),
+)

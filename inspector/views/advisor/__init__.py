@@ -1,0 +1,1 @@
+"""The dock of what-ifs and remedies for the selected city."""

@@ -1,0 +1,71 @@
+"""Puts the what-if controls, the remedies and the list of changes together."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QSplitter, QTabWidget
+
+from inspector.engine.empire.changes import Change
+from inspector.models.table import Cell, Column, Index, RowTable, Tone
+from inspector.models.workspace import Workspace
+from inspector.views.advisor.form import WhatIfForm
+from inspector.views.advisor.remedy_list import RemedyView
+from inspector.views.widgets.basics import LiveView, button, column, row
+from inspector.views.widgets.tables import CellTable
+
+_TAKE_BACK = Cell("×", tone=Tone.BAD, tip="Take this change back (Delete)")
+
+
+class ChangeList(LiveView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        columns = [
+            Column[Change](
+                "Change", lambda change: Cell(change.describe(workspace.source.survey.game))
+            ),
+            Column[Change]("", lambda _: _TAKE_BACK),
+        ]
+        self.table = CellTable("Changes", RowTable(self, columns), widths=(0, 1))
+        self.table.horizontalHeader().hide()
+        self.table.empty_text = "What you try is listed here. The save itself is never changed."
+        self.clear = button(
+            "Take all back", lambda: workspace.take_back(workspace.document.changes)
+        )
+        self.setLayout(column(self.table, row(None, self.clear), margin=6))
+        self.table.clicked.connect(self._on_click)
+        delete = QShortcut(QKeySequence(QKeySequence.StandardKey.Delete), self.table)
+        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        delete.activated.connect(lambda: self._take_back(self.table.selected_place()))
+
+    def refresh(self) -> None:
+        self.table.set_rows(self.workspace.document.changes)
+        self.clear.setEnabled(bool(self.workspace.document.changes))
+
+    def _on_click(self, index: Index) -> None:
+        if index.column():
+            self._take_back(index.row())
+
+    def _take_back(self, place: int) -> None:
+        if place >= 0:
+            self.workspace.take_back([self.table.row_at(place)])
+
+
+class Advisor(LiveView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.form = WhatIfForm(workspace)
+        self.remedies = RemedyView(workspace)
+        self.changes = ChangeList(workspace)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.addTab(self.remedies, "Remedies")
+        self.tabs.addTab(self.changes, "Changes")
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        splitter.addWidget(self.form)
+        splitter.addWidget(self.tabs)
+        splitter.setSizes([5200, 4800])
+        self.setLayout(column(splitter))
+
+    def refresh(self) -> None:
+        count = len(self.workspace.document.changes)
+        title = f"Changes ({count})" if count else "Changes"
+        if title != self.tabs.tabText(1):
+            self.tabs.setTabText(1, title)

@@ -1,0 +1,178 @@
+"""The selected city's remedies: point at one to preview it, click to apply it."""
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from inspector.engine.empire.remedies import Advice, Remedy, advise, celebration_end
+from inspector.engine.empire.search import Goal
+from inspector.engine.empire.survey import CityReport
+from inspector.engine.happiness.analysis import Status
+from inspector.engine.words import counted
+from inspector.formats.advice_report import INCOMPLETE, growth_warning, price_text
+from inspector.models.table import Cell, Column, Index, RowTable, Tone
+from inspector.models.workspace import SANDBOX, Workspace
+from inspector.views.theme import current_theme
+from inspector.views.widgets.basics import boxed, column, label
+from inspector.views.widgets.computed import ComputedView, Request
+
+_PAD = 5
+_WRAP = int(Qt.TextFlag.TextWordWrap)
+
+
+def _paragraphs(remedy: Remedy) -> list[tuple[str, Tone]]:
+    lines = [(remedy.text, Tone.PLAIN), (price_text(remedy), Tone.MUTED)]
+    lines += [(f"Then it {remedy.outlook}", Tone.GOOD)] * bool(remedy.outlook)
+    return lines + [(warning[0].upper() + warning[1:], Tone.BAD) for warning in remedy.warnings]
+
+
+class _RemedyDelegate(QStyledItemDelegate):
+    def __init__(self, view: "RemedyList") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def _boxes(self, remedy: Remedy, top: int) -> list[tuple[QRect, str, Tone]]:
+        width, metrics, boxes = (
+            self._view.viewport().width() - 2 * _PAD,
+            self._view.fontMetrics(),
+            [],
+        )
+        for text, tone in _paragraphs(remedy):
+            height = metrics.boundingRect(0, 0, width, 0, _WRAP, text).height()
+            boxes.append((QRect(_PAD, top + _PAD, width, height), text, tone))
+            top += height
+        return boxes
+
+    def sizeHint(self, _option: QStyleOptionViewItem, index: Index) -> QSize:
+        last = self._boxes(self._view.remedies.rows[index.row()], 0)[-1][0]
+        return QSize(last.width(), last.bottom() + _PAD + 2)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        view, theme = self._view, current_theme()
+        if index.row() == view.pointed:
+            painter.fillRect(option.rect, theme.selection)
+        for area, text, tone in self._boxes(view.remedies.rows[index.row()], option.rect.top()):
+            painter.setPen(theme.line if view.outdated else theme.ink(tone))
+            painter.drawText(area, _WRAP, text)
+        painter.setPen(theme.line)
+        painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
+
+
+class RemedyList(QListView):
+    pointed_at = Signal(object)
+    """A remedy, or None."""
+    picked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pointed, self.outdated = -1, False
+        spoken = Column[Remedy](
+            "Remedy", lambda r: Cell(". ".join(t for t, _ in _paragraphs(r))), explain=lambda _: ""
+        )
+        self.remedies = RowTable(self, [spoken])
+        self.setAccessibleName("Remedies. Enter applies one.")
+        self.setModel(self.remedies)
+        self.setItemDelegate(_RemedyDelegate(self))
+        self.setMouseTracking(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.entered.connect(lambda index: self._point(index.row()))
+        self.viewportEntered.connect(lambda: self._point(-1))
+        self.selectionModel().currentChanged.connect(self._on_current)
+        self.clicked.connect(lambda index: self._pick(index.row()))
+
+    def show_remedies(self, remedies: tuple[Remedy, ...]) -> None:
+        self.remedies.set_rows(())
+        self.remedies.set_rows(remedies)
+        self.pointed, self.outdated = -1, False
+
+    def outdate(self) -> None:
+        if not self.outdated:
+            self.pointed, self.outdated = -1, True
+            self.viewport().update()
+
+    def _point(self, place: int) -> None:
+        if place != self.pointed and not self.outdated:
+            self.pointed = place
+            self.viewport().update()
+            self.pointed_at.emit(self.remedies.rows[place] if place >= 0 else None)
+
+    def _on_current(self, index: Index) -> None:
+        if self.hasFocus():
+            self._point(index.row())
+
+    def _pick(self, place: int) -> None:
+        if place >= 0 and not self.outdated:
+            self.picked.emit(self.remedies.rows[place])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._pick(self.pointed)
+        else:
+            super().keyPressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(-1)
+        super().leaveEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._point(self.currentIndex().row())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point(-1)
+        super().focusOutEvent(event)
+
+
+def _summary(report: CityReport, advice: Advice) -> str:
+    if report.analysis.status is Status.CELEBRATION:
+        return f"It celebrates, and {celebration_end(report.realm, report.home, report.rates)}."
+    aim = "end the riot" if advice.goal is Goal.CALM else "celebrate"
+    if not advice.remedies:
+        return f"There is no way to {aim} yet."
+    return f"{counted(len(advice.remedies), 'way')} to {aim}. Point to preview, click to apply."
+
+
+class RemedyView(ComputedView[Advice]):
+    """A rioting city gets its cures, and a calm one its ways to a celebration."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "Searching…")
+        self.summary = label(wrap=True)
+        self.list = RemedyList()
+        layout = column(self.summary, self.list, spacing=4)
+        layout.setStretch(1, 1)
+        self.arrange(boxed(layout))
+        self.list.pointed_at.connect(
+            lambda remedy: workspace.preview(remedy.changes if remedy else ())
+        )
+        self.list.picked.connect(
+            lambda remedy: workspace.what_if(remedy.changes, f"“{remedy.text}”")
+        )
+
+    def request(self) -> Request[Advice] | None:
+        survey, slot = self.workspace.survey, self.workspace.selection
+        if slot == SANDBOX:
+            return None
+        goal = Goal.CALM if survey.report(slot).analysis.status is Status.RIOT else Goal.CELEBRATION
+        return (survey, slot), lambda progress: advise(survey, slot, goal, progress)
+
+    def outdate(self) -> None:
+        self.list.outdate()
+
+    def present(self, result: Advice | None) -> None:
+        self.list.show_remedies(result.remedies if result else ())
+        report = self.workspace.subject.report
+        if result and report:
+            warning = f"{growth_warning(report)}. " * report.riots_next
+            incomplete = f" {INCOMPLETE}" * (not result.complete)
+            self.summary.setText(warning + _summary(report, result) + incomplete)

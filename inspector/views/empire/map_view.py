@@ -1,0 +1,153 @@
+"""The save's own map, with each city marked by its mood."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from inspector.engine.empire.game import City
+from inspector.engine.empire.yields import tile_name
+from inspector.engine.happiness.inputs import Ruler
+from inspector.engine.happiness.verdict import verdict
+from inspector.models.city_columns import RIOTS_NEXT, STATUS_CELLS, status_cell
+from inspector.models.workspace import Workspace
+from inspector.views.art import draw_icon
+from inspector.views.empire.map_picture import (
+    TILE_PIXELS,
+    MapPicture,
+    draw_map,
+    map_size,
+    middle,
+    tile_at,
+    tiles_in,
+)
+from inspector.views.theme import DARK
+from inspector.views.tile_art import UNEXPLORED, paint_features, paint_ground
+from inspector.views.widgets.basics import Chip, boxed, column, label, row
+from inspector.views.widgets.computed import ComputedView, Request
+from inspector.views.widgets.map_canvas import MapCanvas, Viewport
+
+_HINT = "Drag to pan, scroll to zoom, click a city to select it."
+_PLATE, _DISC = QColor(20, 20, 24, 200), QColor("#fffaf0")
+_DETAIL_SCALE = 2 * TILE_PIXELS
+_MOST_DETAILED_TILES = 700
+
+
+class MapView(ComputedView[MapPicture]):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, "Drawing the map…")
+        self.canvas = MapCanvas("The map", closest_view=4, backdrop=UNEXPLORED)
+        self.canvas.overlays.extend([self._paint_detail, self._paint_cities])
+        self.readout = label(_HINT, muted=True)
+        self.readout.setMinimumWidth(1)
+        self._shown_city = workspace.selection
+        legend = row(self.readout)
+        legend.setStretch(0, 1)
+        for cell in (*STATUS_CELLS.values(), RIOTS_NEXT):
+            legend.addWidget(chip := Chip())
+            chip.show_cell(cell)
+        self.arrange(boxed(column(self.canvas, legend, spacing=4)))
+        self.canvas.hovered.connect(self._read_out)
+        self.canvas.clicked.connect(self._select)
+
+    def request(self) -> Request[MapPicture]:
+        game = self.workspace.game
+        humans = tuple(owner for owner, civ in enumerate(game.civs) if civ.ruler is Ruler.HUMAN)
+        # The barbarians stand in where no civ is human, since no viewer would show everything.
+        viewers = () if self.workspace.every_civ else humans or (0,)
+        return (game.map, viewers), lambda progress: draw_map(game.map, viewers, progress)
+
+    def refresh(self) -> None:
+        super().refresh()
+        workspace = self.workspace
+        city = workspace.survey.realm.cities.get(workspace.selection)
+        if city and self.result and city.slot != self._shown_city:
+            self.canvas.reveal(middle(city.position))
+        self._shown_city = workspace.selection
+        self.canvas.redraw()
+
+    def outdate(self) -> None:
+        self.canvas.hide_image()
+
+    def present(self, result: MapPicture | None) -> None:
+        if result:
+            self.canvas.show_image(result.image, map_size(result.land), wraps=not result.land.flat)
+            self.canvas.frame(self._settled_area() or QRectF(QPointF(), map_size(result.land)))
+
+    def _settled_area(self) -> QRectF | None:
+        sites = QPolygonF([middle(report.city.position) for report in self.workspace.listed()])
+        return None if sites.isEmpty() else sites.boundingRect().adjusted(-5, -2.5, 5, 3)
+
+    def _paint_detail(self, painter: QPainter, port: Viewport) -> None:
+        few = port.area.width() * port.area.height() <= _MOST_DETAILED_TILES
+        if (picture := self.result) and port.scale >= _DETAIL_SCALE and few:
+            known = [place for place in tiles_in(picture.land, port.area) if picture.knows(place)]
+            centres = [port.origin + middle(place) * port.scale for place in known]
+            for place, centre in zip(known, centres, strict=True):
+                paint_ground(painter, centre, port.scale, picture.land.tile(place))
+            for place, centre in zip(known, centres, strict=True):
+                paint_features(painter, centre, port.scale, picture.land, place)
+
+    def _paint_cities(self, painter: QPainter, port: Viewport) -> None:
+        """Markers first; then names, the selected and the worst first, where there is room."""
+        if not self.result:
+            return
+        selection, size = self.workspace.selection, round(min(26, max(12, 1.2 * port.scale)))
+        area = port.area.adjusted(-3, -2, 3, 2)
+        reports = [r for r in self.workspace.listed() if area.contains(middle(r.city.position))]
+        reports.sort(key=lambda report: (report.city.slot != selection, report.trouble))
+        centres = [port.origin + middle(report.city.position) * port.scale for report in reports]
+        for report, centre in reversed(list(zip(reports, centres, strict=True))):
+            chosen = report.city.slot == selection
+            painter.setPen(QPen(DARK.gold_text if chosen else _PLATE, 3 if chosen else 1))
+            painter.setBrush(_DISC)
+            painter.drawEllipse(centre, size * 0.62, size * 0.62)
+            draw_icon(
+                painter,
+                status_cell(report).icon,
+                centre.x() - size / 2,
+                centre.y() - size / 2,
+                size,
+            )
+        taken = [
+            QRectF(centre.x() - size / 2, centre.y() - size / 2, size, size) for centre in centres
+        ]
+        metrics = painter.fontMetrics()
+        for report, centre in zip(reports, centres, strict=True):
+            text = f"{report.city.name} {report.city.size}"
+            plate = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height())
+            plate.moveCenter(centre + QPointF(0, size * 0.62 + metrics.height() / 2 + 1))
+            if report.city.slot == selection or not any(map(plate.intersects, taken)):
+                taken.append(plate)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(_PLATE)
+                painter.drawRoundedRect(plate, 4, 4)
+                painter.setPen(DARK.ink(status_cell(report).tone))
+                painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _city_near(self, point: QPointF) -> City | None:
+        reach = max(0.8, 10 * self.canvas.box.viewPixelSize()[0])
+        gaps = {
+            r.city: (middle(r.city.position) - point).manhattanLength()
+            for r in self.workspace.listed()
+        }
+        return min(
+            (city for city in gaps if gaps[city] <= reach), key=gaps.__getitem__, default=None
+        )
+
+    def _read_out(self, point: QPointF | None) -> None:
+        text, picture = _HINT, self.result
+        if point is not None and picture and (place := tile_at(picture.land, point)):
+            if city := self._city_near(point):
+                text = verdict(city.name, self.workspace.survey.report(city.slot).analysis)
+            elif picture.knows(place):
+                tile = picture.land.tile(place)
+                name = tile_name(self.workspace.game.rules, tile)
+                text = f"{name}{', river' * tile.river} at {place}"
+            else:
+                text = "Unexplored"
+        self.readout.setText(
+            self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.readout.width())
+        )
+
+    def _select(self, point: QPointF) -> None:
+        if city := self._city_near(point):
+            self.workspace.select(city.slot)

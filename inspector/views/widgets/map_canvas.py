@@ -1,0 +1,201 @@
+"""A map with pan, zoom and east-west wrap, for a save's tiles and for a generated world alike.
+
+The map is a picture stretched over a rectangle in the caller's own units, with overlays painted
+on top in screen pixels. Importing this loads pyqtgraph, so do it late.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+
+from inspector.views.theme import current_theme
+from inspector.views.widgets.basics import ARROWS
+
+_KEY_ZOOM, _KEY_PAN = 1.4, 0.15
+_CLICK_SLACK = 4
+
+
+class Viewport(NamedTuple):
+    """One lap of the map on screen: ``area`` is the part in view, in map units."""
+
+    scale: float
+    """Pixels to a map unit."""
+    origin: QPointF
+    area: QRectF
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF(self.origin.x() + x * self.scale, self.origin.y() + y * self.scale)
+
+
+Overlay = Callable[[QPainter, Viewport], None]
+
+
+class _Surface(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+        self.extent = QRectF(0, 0, 1, 1)
+        self.wraps = self.smooth = False
+        self.overlays: list[Overlay] = []
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(-1e6, -1e6, 2e6, 2e6)
+
+    def _laps(self, painter: QPainter) -> list[Viewport]:
+        seen, transform, width = (
+            self.getViewBox().viewRect(),
+            painter.transform(),
+            self.extent.width(),
+        )
+        laps = range(math.floor(seen.left() / width) - 1, math.ceil(seen.right() / width) + 1)
+        ports = [
+            Viewport(
+                transform.m11(),
+                transform.map(QPointF(lap * width, 0)),
+                seen.translated(-lap * width, 0),
+            )
+            for lap in (laps if self.wraps else (0,))
+        ]
+        # An overlay can reach a little past its own lap.
+        return [port for port in ports if port.area.intersects(self.extent.adjusted(-4, -4, 4, 4))]
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        ports, extent = self._laps(painter), self.extent
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
+        for port in ports:
+            corners = port.point(0, 0), port.point(extent.right(), extent.bottom())
+            painter.drawImage(QRectF(*corners), self.image)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for overlay in self.overlays:
+            for port in ports:
+                painter.save()
+                overlay(painter, port)
+                painter.restore()
+
+
+class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
+    """Drag or arrows pan; the wheel or + and − zoom; Home shows it all."""
+
+    hovered = Signal(object)
+    """The point under the pointer in map units, wrapped, or None off the map."""
+    clicked = Signal(QPointF)
+
+    def __init__(self, name: str, closest_view: float, backdrop: QColor | None = None) -> None:
+        """``closest_view`` is the least height in view, in map units."""
+        super().__init__(background=None)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._closest_view, self._backdrop = closest_view, backdrop
+        self._pressed_at = QPointF()
+        self._framed: QRectF | None = None
+        self.box = pg.ViewBox(lockAspect=True, invertY=True, enableMenu=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.box.sigRangeChangedManually.connect(self._on_moved)
+        self._surface = _Surface()
+        self.box.addItem(self._surface, ignoreBounds=True)
+        self.setCentralItem(self.box)
+
+    @property
+    def overlays(self) -> list[Overlay]:
+        return self._surface.overlays
+
+    def show_image(self, image: QImage, size: QSizeF, wraps: bool, smooth: bool = True) -> None:
+        surface = self._surface
+        resized = size != surface.extent.size()
+        surface.image, surface.extent = image, QRectF(QPointF(), size)
+        surface.wraps, surface.smooth = wraps, smooth
+        if resized:
+            self.frame(surface.extent)
+        self.redraw()
+
+    def hide_image(self) -> None:
+        self._surface.image = QImage()
+        self.redraw()
+
+    def redraw(self) -> None:
+        backdrop = self._backdrop or current_theme().base
+        if self.backgroundBrush() != QBrush(backdrop):
+            self.setBackground(backdrop)
+        self._surface.update()
+
+    def frame(self, area: QRectF) -> None:
+        """Bring an area into view, and keep it so through resizes until the user moves."""
+        self._framed = area
+        self.box.setRange(area, padding=0)
+
+    def reveal(self, point: QPointF) -> None:
+        seen = self.box.viewRect()
+        shift = point - seen.center()
+        if self._surface.wraps:
+            shift.setX(math.remainder(shift.x(), self._surface.extent.width()))
+        if not seen.contains(seen.center() + shift):
+            self.box.translateBy(x=shift.x(), y=shift.y())
+            self._on_moved()
+
+    def locate(self, position: QPointF) -> QPointF | None:
+        """From the widget's pixels to map units."""
+        point: QPointF = self.box.mapSceneToView(self.mapToScene(position.toPoint()))
+        if self._surface.wraps:
+            point.setX(point.x() % self._surface.extent.width())
+        return point if self._surface.extent.contains(point) else None
+
+    def pixel_of(self, point: QPointF) -> QPointF:
+        return QPointF(self.mapFromScene(self.box.mapViewToScene(point)))
+
+    def _on_moved(self, *_: object) -> None:
+        """Keep the zoom within bounds and the map in sight. pyqtgraph's limits fight the aspect."""
+        self._framed = None
+        extent, seen = self._surface.extent, self.box.viewRect()
+        widest = 1.5 * max(extent.height(), extent.width() * seen.height() / seen.width())
+        height = min(max(seen.height(), self._closest_view), widest)
+        wanted = QRectF(QPointF(), seen.size() * (height / seen.height()))
+        x, y = seen.center().x(), min(max(seen.center().y(), 0), extent.height())
+        wanted.moveCenter(QPointF(x if self._surface.wraps else min(max(x, 0), extent.width()), y))
+        if wanted != seen:
+            self.box.setRange(wanted, padding=0)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        # pyqtgraph calls this while it is being built.
+        if framed := self.__dict__.get("_framed"):
+            self.box.setRange(framed, padding=0)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = event.position()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        stayed = (event.position() - self._pressed_at).manhattanLength() <= _CLICK_SLACK
+        point = self.locate(event.position())
+        if stayed and point is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(point)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self.hovered.emit(self.locate(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.hovered.emit(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Home:
+            self.frame(self._surface.extent)
+            return
+        if direction := ARROWS.get(event.key()):
+            step = self.box.viewRect().height() * _KEY_PAN
+            self.box.translateBy(x=direction[0] * step, y=direction[1] * step)
+        elif event.text() in ("+", "=", "-"):
+            factor = _KEY_ZOOM if event.text() == "-" else 1 / _KEY_ZOOM
+            self.box.scaleBy((factor, factor))
+        else:
+            event.ignore()
+            return
+        self._on_moved()

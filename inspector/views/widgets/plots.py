@@ -1,0 +1,81 @@
+"""A pyqtgraph plot in the window's colours. Importing this loads pyqtgraph, so do it late."""
+
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
+
+from inspector.views.theme import Theme, current_theme
+
+pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
+_LEGEND_COLUMNS = 6
+_CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """Still, with no menu or zoom. The axes are cached, so a moving marker is cheap."""
+
+    def __init__(self, name: str, across: str, up: str = "") -> None:
+        super().__init__(enableMenu=False)
+        self.setAccessibleName(name)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.setMinimumSize(160, 110)
+        self._titles = {"bottom": across, "left": up}
+        self._theme: Theme | None = None
+        self._lines: dict[str, pg.PlotDataItem] = {}
+        # The legend takes the title's place above the plot, where it covers no line.
+        self._legend = pg.LegendItem(colCount=_LEGEND_COLUMNS, horSpacing=8)
+        self._legend.mouseDragEvent = lambda event: event.ignore()
+        self._legend.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._legend.layout.setContentsMargins(0, 0, 0, 0)
+        item = self.getPlotItem()
+        item.layout.removeItem(item.titleLabel)
+        item.layout.addItem(self._legend, 0, 1)
+        item.layout.setRowFixedHeight(0, self.fontMetrics().height() + 6)
+        item.layout.setContentsMargins(2, 0, 10, 2)
+        self.marker = pg.InfiniteLine(angle=90)
+        self.marker.hide()
+        self.addItem(self.marker, ignoreBounds=True)
+        for side in self._titles:
+            self.getAxis(side).setCacheMode(_CACHED)
+            self.getAxis(side).enableAutoSIPrefix(False)
+        self.restyle()
+
+    def restyle(self) -> None:
+        theme = current_theme()
+        if theme is self._theme:
+            return
+        self._theme = theme
+        self.setBackground(theme.base)
+        self.marker.setPen(pg.mkPen(theme.accent, width=2))
+        self._legend.setLabelTextColor(theme.text)
+        for _, caption in self._legend.items:
+            caption.setText(caption.text)
+        for side, title in self._titles.items():
+            axis = self.getAxis(side)
+            axis.setPen(theme.line)
+            axis.setStyle(maxTickLevel=1)
+            axis.setTextPen(theme.muted)
+            if title:
+                axis.setLabel(title, color=theme.muted.name())
+
+    def draw_line(
+        self,
+        name: str,
+        xs: Sequence[float],
+        ys: Sequence[float],
+        colour: QColor,
+        symbol: str | None = None,
+    ) -> None:
+        """Add or replace a line. ``symbol`` tells lines apart without colour."""
+        if name not in self._lines:
+            self._lines[name] = self.plot()
+            self._legend.addItem(self._lines[name], name)
+        style = {"symbol": symbol, "symbolSize": 7, "symbolBrush": colour, "symbolPen": None}
+        self._lines[name].setData(list(xs), list(ys), pen=pg.mkPen(colour, width=2), **style)
+
+    def mark(self, x: float) -> None:
+        self.marker.setValue(x)
+        self.marker.show()

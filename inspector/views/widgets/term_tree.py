@@ -1,0 +1,63 @@
+"""Shows figures with their derivations, as a tree that opens term by term."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeView
+
+from inspector.engine.terms import Term
+from inspector.models.table import as_tooltip
+from inspector.views.art import icon
+
+_Path = tuple[str, ...]
+
+
+def _items(term: Term) -> list[QStandardItem]:
+    name, value, _ = items = [QStandardItem(text) for text in (term.name, term.value, term.note)]
+    for item in items:
+        item.setToolTip(as_tooltip(f"{term.name} {term.value}\n{term.note}".strip()))
+    if term.icon:
+        name.setIcon(icon(term.icon))
+    value.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    for part in term.parts:
+        name.appendRow(_items(part))
+    return items
+
+
+class TermTree(QTreeView):
+    """What the user has opened stays open when the figures change."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.terms: Sequence[Term] = ()
+        self._model = QStandardItemModel(0, 3, self)
+        self.setAccessibleName(name)
+        self.setModel(self._model)
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setIndentation(14)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        for column in (0, 1):
+            self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.ResizeToContents)
+
+    def _walk(self, parent: QModelIndex, path: _Path = ()) -> Iterator[tuple[_Path, QModelIndex]]:
+        for row in range(self._model.rowCount(parent)):
+            index = self._model.index(row, 0, parent)
+            if self._model.hasChildren(index):
+                yield (*path, index.data()), index
+                yield from self._walk(index, (*path, index.data()))
+
+    def show_terms(self, terms: Sequence[Term]) -> None:
+        if terms == self.terms:
+            return
+        self.terms = terms
+        opened = {path for path, index in self._walk(QModelIndex()) if self.isExpanded(index)}
+        scrolled = self.verticalScrollBar().value()
+        self._model.setRowCount(0)
+        for term in terms:
+            self._model.appendRow(_items(term))
+        for path, index in self._walk(QModelIndex()):
+            self.setExpanded(index, path in opened)
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)

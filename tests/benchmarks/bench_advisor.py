@@ -1,0 +1,49 @@
+from inspector.engine.empire.changes import SetGovernment
+from inspector.engine.empire.plan import make_plan
+from inspector.engine.empire.remedies import DEFAULT_WEIGHTS, advise
+from inspector.engine.empire.search import Goal
+from inspector.engine.empire.survey import Survey
+from inspector.engine.happiness.analysis import Status
+from inspector.engine.rules import Government
+from inspector.formats.civ2.save import read_save
+from tests.benchmarks.measure import milliseconds, painted_steps, real_file, report, shown
+
+
+def sliders(save):
+    from inspector.views.application import staged_window
+
+    with staged_window((1280, 720)) as window:
+        window.open_at_once(save)
+        luxury = shown(window).advisor.content.form.controls["Luxury"].slider
+        sweep = [*range(1, 8), *range(6, -1, -1)] * 6
+        report("a luxury step, painted: Happiness page", painted_steps(luxury, sweep), 16)
+        window.show_page("empire")
+        shown(window)
+        report("a luxury step, painted: Empire page", painted_steps(luxury, sweep), 16)
+        empire = window.pages["empire"].content
+        empire.overview.setCurrentWidget(empire.map)
+        empire.outlooks.setCurrentWidget(empire.luxury)
+        shown(window)
+        report(
+            "a luxury step, painted: with the map and the plots", painted_steps(luxury, sweep), 16
+        )
+
+
+def main():
+    save = real_file("civ2/saves/g53-t0205.sav")
+    sliders(save)
+
+    def republic():
+        """As saved, none of the player's cities riots; without martial law some do."""
+        survey = Survey(read_save(save))
+        player = survey.reports()[0].city.owner
+        return survey.varied(SetGovernment(player, Government.REPUBLIC).apply(survey.game)), player
+
+    survey, _ = republic()
+    riots = [r.city.slot for r in survey.reports(True) if r.analysis.status is Status.RIOT]
+    times = [milliseconds(advise, survey, slot, Goal.CALM) for slot in riots]
+    report(f"one city's remedies ({len(riots)} riots, as a Republic)", times, 50)
+    times = [milliseconds(advise, survey, r.city.slot, Goal.CELEBRATION) for r in survey.reports()]
+    report("one city's ways to celebrate", times, 50)
+    times = [milliseconds(make_plan, *republic(), DEFAULT_WEIGHTS, False) for _ in range(5)]
+    report("the plan for 90 cities, from a fresh load", times, 1000)

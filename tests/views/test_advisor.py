@@ -1,0 +1,143 @@
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from inspector.engine.empire.game import Rates
+from inspector.models.jobs import settle
+from tests.builders import SaveFile
+from tests.gestures import (
+    LEFT,
+    cell_centre,
+    choose,
+    click,
+    click_cell,
+    click_tab,
+    column_texts,
+    drag,
+    open_file,
+    page,
+    select_city,
+    undo,
+)
+
+
+@pytest.fixture
+def advisor(window):
+    settle(window)
+    return window.advisor.content
+
+
+def verdict(window):
+    return page(window, "happiness").heading.verdict.text()
+
+
+def test_a_remedy_is_previewed_on_hover_and_applied_by_a_click(window, advisor):
+    remedies = advisor.remedies.list
+    place = next(n for n, text in enumerate(column_texts(remedies)) if "1 entertainer" in text)
+    QTest.mouseMove(remedies.viewport(), cell_centre(remedies, place))
+    assert "is calm" in verdict(window)
+    assert (
+        "; was 1 happy, 3 content, 4 unhappy"
+        in column_texts(page(window, "happiness").panel.rows)[-1]
+    )
+    assert window.workspace.document.changes == ()
+    QApplication.sendEvent(remedies, QEvent(QEvent.Type.Leave))
+    assert " riots" in verdict(window)
+
+    click_cell(remedies, place)
+    # A second click, before the new list has come, must not apply an outdated remedy.
+    click_cell(remedies, 0)
+    assert "is calm" in verdict(window)
+    click_tab(advisor.tabs, "Changes (1)")
+    assert column_texts(advisor.changes.table) == ["Emberwick: 1 entertainer"]
+    undo(window)
+    assert " riots" in verdict(window)
+
+
+def test_remedies_work_by_keyboard(window, advisor):
+    remedies = advisor.remedies.list
+    remedies.setFocus(Qt.FocusReason.TabFocusReason)
+    QTest.keyClick(remedies, Qt.Key.Key_Down)
+    QTest.keyClick(remedies, Qt.Key.Key_Return)
+    settle(window)
+    assert "to celebrate" in advisor.remedies.summary.text()
+
+
+def test_an_empire_wide_change_moves_every_city_and_can_be_dragged_back(window, advisor):
+    controls = advisor.form.controls
+    assert controls["Luxury"].slider.maximum() == 7
+    drag(controls["Luxury"].slider, 4, 7)
+    assert window.city_list.tally.text() == "15 cities, 0 would riot"
+    assert window.workspace.game.rates[1] == Rates(tax=2, science=1)
+    drag(controls["Luxury"].slider, 0, 2)
+    assert window.workspace.document.changes == ()
+    choose(controls["Government"], "Republic")
+    assert controls["Luxury"].slider.maximum() == 8
+
+
+def test_changes_are_taken_back_one_by_one(window, advisor):
+    controls = advisor.form.controls
+    drag(controls["Garrison"].slider, 3)
+    controls["Monotheism"].click()
+    drag(controls["Cities"].slider, 60)
+    click_tab(advisor.tabs, "Changes (3)")
+    table = advisor.changes.table
+    click_cell(table, 1, column=1)
+    assert not controls["Monotheism"].isChecked()
+    click_cell(table, 1)
+    table.setFocus()
+    QTest.keyClick(table, Qt.Key.Key_Delete)
+    assert column_texts(table) == ["Emberwick: a garrison of 3"]
+    click(advisor.changes.clear)
+    assert window.workspace.survey is window.workspace.source.survey
+
+
+def test_every_control_makes_a_listed_change(window, advisor):
+    select_city(window, "Saltmere")
+    click_tab(advisor.tabs, "Changes")
+    for name, control in advisor.form.controls.items():
+        if hasattr(control, "slider"):
+            QTest.keyClick(control.slider, Qt.Key.Key_Right)
+        elif hasattr(control, "currentIndex"):
+            QTest.keyClick(control, Qt.Key.Key_Up if control.currentIndex() else Qt.Key.Key_Down)
+        else:
+            QTest.keyClick(control, Qt.Key.Key_Space)
+        assert len(column_texts(advisor.changes.table)) == 1, name
+        undo(window)
+
+
+def test_tiles_and_specialists_are_clicked_as_in_the_game(window):
+    happiness = page(window, "happiness")
+    click_tab(happiness.details, "Tiles")
+    economy = happiness.economy.content
+
+    def press(spot):
+        QTest.mouseClick(economy.map, LEFT, pos=economy.map.centre_of(spot).toPoint())
+        return window.workspace.subject.report.city
+
+    city, free = window.workspace.subject.report.city, window.workspace.survey.realm.free_tiles(4)
+    assert press(free[0]) == city
+    assert "No one is free" in economy.hint.text()
+    food = economy.figures.terms[0].value
+    assert press(min(city.worked)).specialists == (1,)
+    assert economy.figures.terms[0].value != food
+    assert press(21).specialists == (2,)
+    assert free[0] in press(free[0]).worked
+    assert press(20) == city
+
+    economy.map.setFocus()
+    QTest.keyClick(economy.map, Qt.Key.Key_Up)
+    QTest.keyClick(economy.map, Qt.Key.Key_Space)
+    assert window.workspace.subject.report.city.worked == city.worked - {7}
+
+
+def test_what_ifs_never_reach_the_file_or_the_next_game(window, advisor, tmp_path):
+    path = SaveFile().write(tmp_path / "a.sav")
+    open_file(window, path)
+    drag(advisor.form.controls["Size"].slider, 9)
+    assert "8 unhappy" in verdict(window)
+    open_file(window, path)
+    undo(window)
+    assert "2 unhappy" in verdict(window)
+    assert path.read_bytes() == SaveFile().pack()

@@ -1,0 +1,155 @@
+import csv
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from inspector.engine.rules import Government
+from inspector.models import follower
+from inspector.models.jobs import settle
+from inspector.views.empire.map_picture import TILE_PIXELS, middle
+from inspector.views.tile_art import UNEXPLORED
+from tests.builders import CityRecord, SaveFile, UnitRecord
+from tests.gestures import (
+    LEFT,
+    click,
+    click_cell,
+    click_tab,
+    column_texts,
+    drag,
+    open_file,
+    page,
+    select_city,
+    undo,
+)
+
+
+@pytest.fixture
+def empire(window):
+    return page(window, "empire")
+
+
+def outlook(empire, title):
+    click_tab(empire.outlooks, title)
+    settle(empire)
+    return empire.outlooks.currentWidget().content
+
+
+def test_the_table_tells_who_riots_next(window, empire):
+    table = empire.cities.table
+    assert column_texts(table)[:3] == ["Emberwick", "Fennick", "Sedgeby"]
+    assert column_texts(table, 5)[2] == "Riots on next growth, in 2 turns"
+    click_cell(table, 2)
+    assert window.workspace.subject.name == "Sedgeby"
+    assert not empire.alarm.isVisible()
+
+
+def test_a_government_is_tried_from_the_comparison(window, empire):
+    view = outlook(empire, "Governments")
+    riots = column_texts(view.table, 2)[Government.DEMOCRACY]
+    click_cell(view.table, Government.DEMOCRACY)
+    click(view.try_it)
+    assert f": {riots} would riot" in empire.verdict.text()
+    assert empire.alarm.isVisible()
+    assert "falls when this turn ends" in empire.alarm.message.text()
+
+
+def test_a_coming_event_does_what_it_says(window, empire):
+    view = outlook(empire, "Coming up")
+    place = column_texts(view.table).index("A rival learns Railroad")
+    click_cell(view.table, place)
+    click(view.try_it)
+    assert f": {2 + len(view.table.row_at(place).riots)} would riot" in empire.verdict.text()
+
+
+def test_the_plan_follows_the_weights_and_ends_every_riot(window, empire):
+    view = outlook(empire, "The plan")
+    click(view.copy)
+    assert "[ ] Fennick: 1 more entertainer, leaving" in QGuiApplication.clipboard().text()
+    for spin in view.weights[2:]:
+        QTest.keyClick(spin, Qt.Key.Key_Down)
+    assert not view.apply.isEnabled()
+    settle(empire)
+    assert column_texts(view.table) == []
+    click(view.apply)
+    assert "none would riot" in empire.verdict.text()
+    undo(window)
+    assert "2 would riot" in empire.verdict.text()
+
+
+def test_the_plot_follows_the_slider(window, empire):
+    view = outlook(empire, "Luxury rate")
+    rates, riots = view.cities.listDataItems()[0].getData()
+    assert (list(rates), riots[2]) == (list(range(0, 80, 10)), 2)
+    drag(window.advisor.content.form.controls["Luxury"].slider, 5)
+    assert view.cities.marker.value() == 50
+
+
+def test_the_map_hides_what_is_unexplored_and_selects_cities(window, empire):
+    click_tab(empire.overview, "Map")
+    settle(empire)
+    view, corner = empire.map.content, (middle((2, 2)) * TILE_PIXELS).toPoint()
+    canvas = view.canvas
+    assert view.result.image.pixelColor(corner) == UNEXPLORED
+    QTest.mouseClick(canvas.viewport(), LEFT, pos=canvas.pixel_of(middle((22, 22))).toPoint())
+    assert window.workspace.subject.name == "Highgarth"
+
+    before = canvas.box.viewRect()
+    QTest.mousePress(canvas.viewport(), LEFT, pos=QPoint(100, 100))
+    for x in (120, 160):
+        QTest.qWait(15)
+        QTest.mouseMove(canvas.viewport(), QPoint(x, 100))
+    QTest.mouseRelease(canvas.viewport(), LEFT, pos=QPoint(160, 100))
+    assert canvas.box.viewRect().left() < before.left()
+    QTest.keyClicks(canvas, "+" * 12)
+    assert canvas.box.viewRect().height() == pytest.approx(4, abs=0.1)
+
+    click(window.city_list.every_civ)
+    settle(empire)
+    assert view.result.image.pixelColor(corner) != UNEXPLORED
+
+
+def test_a_round_map_wraps(window, empire, tmp_path):
+    open_file(window, SaveFile().write(tmp_path / "a.sav"))
+    click_tab(empire.overview, "Map")
+    settle(empire)
+    canvas = empire.map.content.canvas
+    assert canvas.locate(canvas.pixel_of(QPointF(-1, 5))).x() == pytest.approx(39, abs=0.1)
+
+
+def test_the_export_keeps_names_as_text(window, empire, tmp_path, monkeypatch):
+    open_file(window, SaveFile([CityRecord("=1+1,é")]).write(tmp_path / "a.sav"))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.csv"), ""))
+    click(empire.export)
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert (row["city"], row["status"], row["margin"]) == ("'=1+1,é", "riot", "-2")
+
+
+def test_following_a_game(window, empire, tmp_path, qtbot):
+    cities = [CityRecord(), CityRecord("Bonn", (30, 10), size=1)]
+    open_file(window, SaveFile(cities).write(tmp_path / "a.sav"))
+    select_city(window, "Bonn")
+    click(window.follow)
+    later = SaveFile(cities, [UnitRecord()] * 2, turn=8).pack()
+    with qtbot.waitSignal(window.follower.job.finished):
+        (tmp_path / "Auto.SAV").write_bytes(later[:9000])
+    assert not window.banner.isVisible()
+    (tmp_path / "Auto.SAV").write_bytes(later)
+    qtbot.waitUntil(window.banner.isVisible)
+    assert window.banner.message.text() == "Turn 8. Alba is now calm: 2 × Warriors (−2 unhappy)."
+    assert window.workspace.subject.name == "Bonn"
+    assert column_texts(outlook(empire, "News").table) == ["Alba is now calm"]
+
+
+def test_a_followed_file_that_stays_broken_is_reported(window, tmp_path, qtbot, monkeypatch):
+    monkeypatch.setattr(follower, "_PATIENCE", 1)
+    path = SaveFile().write(tmp_path / "a.sav")
+    open_file(window, path)
+    click(window.follow)
+    path.write_bytes(b"")
+    qtbot.waitUntil(window.banner.isVisible)
+    assert "a.sav: the file is empty" in window.banner.message.text()
+    assert window.workspace.subject.name == "Alba"
