@@ -81,11 +81,11 @@ def _open_hollows(link: Array, height: Array, neighbours: list[Array]) -> Array:
     The arrays list the land squares and then one entry for all water.
     """
     water = len(link) - 1
-    end, _ = _follow(link)
     pits = np.flatnonzero(link[:water] == np.arange(water))
     if not len(pits):
         return np.zeros(water, np.float32)
-    basin = scattered(link.shape, pits, np.arange(1, len(pits) + 1, dtype=np.int32)).take(end)
+    basin = scattered(link.shape, pits, np.arange(1, len(pits) + 1, dtype=np.int32))
+    basin = basin.take(_follow(link)[0])
     # A square beside water drains into it, so no pass touches water.
     borders = [np.flatnonzero((basin.take(n) != basin[:water]) & (n != water)) for n in neighbours]
     here = np.concatenate(borders)
@@ -110,16 +110,13 @@ def _open_hollows(link: Array, height: Array, neighbours: list[Array]) -> Array:
     return fill
 
 
-def drain(heights: Array) -> Drainage:
-    """Route unrounded, unfilled float32 heights. Water is below 0, and there must be some."""
-    shape, width = heights.shape, heights.shape[1]
-    land = np.flatnonzero(heights >= 0)
-    count = len(land)
-    numbers = np.full(shape, count, np.int32)
+def _descend(heights: Array, land: Array) -> tuple[Array, Array, list[Array]]:
+    """Each land square's steepest way down, as a square and as a link, and its neighbours."""
+    width, count = heights.shape[1], len(land)
+    numbers = np.full(heights.shape, count, np.int32)
     numbers.ravel()[land] = np.arange(count)
     padded_numbers, padded_heights = _padded(numbers, count), _padded(heights, np.inf)
-    row = land // width
-    padded = land + 2 * row + width + 3
+    padded = land + 2 * (land // width) + width + 3
     offsets = np.array([down * (width + 2) + east for down, east in _STEPS])
 
     height = heights.take(land)
@@ -128,16 +125,24 @@ def drain(heights: Array) -> Drainage:
         slope = (height - padded_heights.take(padded + offsets[index])) / hypot(*step)
         np.putmask(way, slope > steepest, index)
         np.maximum(steepest, slope, out=steepest)
-    target = padded + np.append(offsets, 0).take(way)
-    link = np.append(padded_numbers.take(target), count).astype(np.intp)
-    neighbours = [padded_numbers.take(padded + offset) for offset in offsets[:4]]
-    fill = _open_hollows(link, height, neighbours)
+    target = (padded + np.append(offsets, 0).take(way)).astype(np.int32)
+    return (
+        (target // (width + 2) - 1) * width + (target % (width + 2) - 1) % width,
+        np.append(padded_numbers.take(target), np.int32(count)),
+        [padded_numbers.take(padded + offset) for offset in offsets[:4]],
+    )
 
+
+def drain(heights: Array) -> Drainage:
+    """Route unrounded, unfilled float32 heights. Water is below 0, and there must be some."""
+    shape, land = heights.shape, np.flatnonzero(heights >= 0)
+    count = len(land)
+    below, link, neighbours = _descend(heights, land)
+    fill = _open_hollows(link, heights.take(land), neighbours)
+    del neighbours
     receiver = np.full(shape, -1, np.int32)
-    receiver.ravel()[land] = land.take(link[:count], mode="clip")
-    shore = np.flatnonzero(link[:count] == count)
-    to_row, to_column = np.divmod(target[shore], width + 2)
-    receiver.ravel()[land[shore]] = (to_row - 1) * width + (to_column - 1) % width
+    inland = link[:count] != count
+    receiver.ravel()[land] = np.where(inland, land.take(link[:count], mode="clip"), below)
 
     steps = _follow(link)[1][:count]
     order = sorted_order(-steps.astype(np.float32))
