@@ -17,6 +17,7 @@ from inspector.engine.empire.revenue import science_of, tax_of, upkeep_of
 from inspector.engine.empire.survey import CityReport, capitalization
 from inspector.engine.empire.tiles import CENTRE
 from inspector.engine.empire.yields import tile_terms, tile_yield
+from inspector.engine.happiness.house_rules import Good
 from inspector.engine.rules import Building, Wonder, Yield
 from inspector.engine.terms import Term
 from inspector.engine.words import counted, plain, signed
@@ -26,6 +27,12 @@ _LINKS = {Link.NONE: "no road", Link.ROAD: "a road", Link.RAILROAD: "a railroad"
 
 def _terms(*entries: tuple[str, int, str]) -> list[Term]:
     return [Term(name, signed(amount), note) for name, amount, note in entries if amount]
+
+
+def _policies(report: CityReport, good: Good, gain: int) -> list[Term]:
+    """Shown even where rounding leaves nothing, so that a policy is seen to have been counted."""
+    note = report.home.house_rules.explain(good)
+    return [Term("Policies", signed(gain), note)] if note else []
 
 
 def _tiles(report: CityReport, kind: str, total: int) -> Term:
@@ -67,7 +74,12 @@ def _food(report: CityReport) -> Term:
         note = f"starves in {counted(max(0, home.city.food_box) // -food.surplus + 1, 'turn')}"
     else:
         note = f"cannot grow: {growth_block(home) or 'no surplus'}"
-    every = (_tiles(report, "food", food.tiles), *parts, *_stale(report, "food", food.total))
+    every = (
+        _tiles(report, "food", food.tiles),
+        *parts,
+        *_policies(report, Good.FOOD, food.house_rules),
+        *_stale(report, "food", food.total - food.house_rules),
+    )
     return Term("Food", signed(food.surplus), note, every, "food")
 
 
@@ -92,7 +104,8 @@ def _shields(report: CityReport) -> Term:
     every = (
         _tiles(report, "shields", shields.tiles),
         *parts,
-        *_stale(report, "shields", shields.total),
+        *_policies(report, Good.SHIELD, shields.house_rules),
+        *_stale(report, "shields", shields.total - shields.house_rules),
     )
     note = f"{shields.total} made, {shields.support} for support"
     return Term("Shields", signed(shields.surplus), note, every, "shield")
@@ -119,7 +132,9 @@ def _trade(report: CityReport) -> Term:
     routes = (_route(trade.base, *route) for route in zip(site.partners, trade.routes, strict=True))
     note = "the save's figure is out of date, and stands until trade changes"
     parts = (_tiles(report, "trade", trade.tiles), *routes, _corruption(report))
-    stale = _terms(("As in the save", report.trade - trade.net, note))
+    settled = report.realm.net_trade(report.city.slot)
+    stale = _terms(("As in the save", settled - trade.net, note))
+    stale += _policies(report, Good.TRADE, report.trade - settled)
     return Term(
         "Trade",
         plain(report.trade),
@@ -160,6 +175,9 @@ def _revenue(report: CityReport) -> tuple[Term, ...]:
         ("Libraries", science.libraries, half_each),
         (rules.wonders[Wonder.COPERNICUS].name, science.copernicus, "doubles it"),
     )
+    cups += _policies(report, Good.LUXURY, luxury.house_rules)
+    coins += _policies(report, Good.GOLD, tax.house_rules)
+    beakers += _policies(report, Good.SCIENCE, science.house_rules)
     return (
         Term("Luxury", plain(luxury.total), f"at {rates.luxury * 10}%", tuple(cups), "luxury"),
         Term(

@@ -1,13 +1,50 @@
 """One city with all that it takes from its empire, so that it can be worked out alone."""
 
-from typing import Any
+from typing import Any, Protocol
 
 from msgspec import Struct, structs
 
 from inspector.engine.empire.army import Muster
 from inspector.engine.empire.game import City, Civ
-from inspector.engine.happiness.inputs import CityInputs, Holdings, Luxury
-from inspector.engine.rules import Rules
+from inspector.engine.happiness.house_rules import NO_HOUSE_RULES, HouseRules
+from inspector.engine.happiness.inputs import CityInputs, Holdings, Luxury, Ruler, with_house_rules
+from inspector.engine.rules import Government, Rules
+
+
+class Surroundings(Struct, frozen=True, cache_hash=True):
+    """What stands in the owner's empire, and what stands or is known anywhere in the world."""
+
+    empire_buildings: frozenset[int] = frozenset()
+    buildings: frozenset[int] = frozenset()
+    wonders: frozenset[int] = frozenset()
+    advances: frozenset[int] = frozenset()
+
+
+class Circumstances(Struct, frozen=True, cache_hash=True):
+    """All that house rules may depend on."""
+
+    holdings: Holdings
+    government: Government
+    size: int
+    surroundings: Surroundings = Surroundings()
+
+    @classmethod
+    def alone(cls, city: CityInputs) -> "Circumstances":
+        """Those of a city that belongs to no game."""
+        known = Surroundings(advances=city.holdings.rival_advances)
+        return cls(city.holdings, city.government, city.size, known)
+
+
+class Laws(Protocol):
+    """A source of house rules, such as a ruleset's policies."""
+
+    def house_rules(self, city: Circumstances) -> HouseRules: ...
+
+
+def lone_city_under(city: CityInputs, laws: Laws | None) -> CityInputs:
+    if laws is None or city.ruler is Ruler.BARBARIAN:
+        return city
+    return with_house_rules(city, laws.house_rules(Circumstances.alone(city)))
 
 
 class Household(Struct, frozen=True):
@@ -17,17 +54,29 @@ class Household(Struct, frozen=True):
     muster: Muster
     difficulty: int
     large_map: bool
+    surroundings: Surroundings
+    laws: Laws | None = None
+    house_rules: HouseRules = NO_HOUSE_RULES
 
     @property
     def rules(self) -> Rules:
         return self.holdings.rules
+
+    @property
+    def circumstances(self) -> Circumstances:
+        return Circumstances(self.holdings, self.civ.government, self.city.size, self.surroundings)
+
+    def under(self, laws: Laws | None) -> "Household":
+        if laws is None or self.civ.ruler is Ruler.BARBARIAN:
+            return self
+        return structs.replace(self, laws=laws, house_rules=laws.house_rules(self.circumstances))
 
     def with_city(self, **fields: Any) -> "Household":
         city = structs.replace(self.city, **fields)
         holdings = self.holdings
         if city.buildings is not holdings.buildings:
             holdings = structs.replace(holdings, buildings=city.buildings)
-        return structs.replace(self, city=city, holdings=holdings)
+        return structs.replace(self, city=city, holdings=holdings).under(self.laws)
 
     def happiness_inputs(self, luxury: Luxury) -> CityInputs:
         city, civ, muster, rules = self.city, self.civ, self.muster, self.holdings.rules
@@ -46,6 +95,7 @@ class Household(Struct, frozen=True):
             luxury=luxury,
             garrison=tuple([rules.units[unit.kind].name for unit in muster.garrison]),
             garrison_is_local=not muster.garrison
-            or any(unit.home == city.slot for unit in muster.garrison),
+            or city.slot in [unit.home for unit in muster.garrison],
             away=tuple([rules.units[unit.kind].name for unit in muster.away]),
+            house_rules=self.house_rules,
         )

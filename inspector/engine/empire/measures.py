@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from inspector.engine.arithmetic import clamp
 from inspector.engine.empire.army import Muster, can_build
 from inspector.engine.empire.game import Game, Rates, Unit
 from inspector.engine.empire.household import Household
@@ -12,7 +13,8 @@ from inspector.engine.empire.production import is_incorruptible
 from inspector.engine.empire.rates import with_luxury
 from inspector.engine.empire.survey import CityReport
 from inspector.engine.empire.unit_changes import can_come_home, raise_units
-from inspector.engine.happiness.inputs import Specialist
+from inspector.engine.happiness.house_rules import Lever
+from inspector.engine.happiness.inputs import MAX_UNITS, Specialist
 from inspector.engine.happiness.units import MARTIAL_LAW_UNITS
 from inspector.engine.rules import Building, Government, Wonder
 
@@ -68,6 +70,8 @@ class Measures:
 
     def _can_matter(self, building: Building) -> bool:
         home, government = self.home, self.home.civ.government
+        if home.laws:
+            return True
         match building:
             case Building.CATHEDRAL:
                 return not home.holdings.has_wonder(Wonder.MICHELANGELO)
@@ -99,8 +103,12 @@ class Measures:
     @cached_property
     def recruits(self) -> tuple[Unit, ...]:
         home = self.home
-        room = MARTIAL_LAW_UNITS - len(home.muster.garrison)
-        count = max(0, room) if home.civ.government.has_martial_law else 0
+        room = (
+            MARTIAL_LAW_UNITS
+            + home.house_rules.total(Lever.MARTIAL_LAW_UNITS)
+            - len(home.muster.garrison)
+        )
+        count = clamp(room, 0, MAX_UNITS) if home.civ.government.has_martial_law else 0
         return raise_units(self.game, home.city, count, home.city.position)
 
     @cached_property

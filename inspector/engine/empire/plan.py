@@ -12,7 +12,7 @@ from inspector.engine.empire.changes import Change, SetCitizens, SetRates
 from inspector.engine.empire.game import Rates
 from inspector.engine.empire.household import Household
 from inspector.engine.empire.labour import tile_list
-from inspector.engine.empire.production import produce, shields_from, tile_yields
+from inspector.engine.empire.production import food_from, produce, shields_from, tile_yields
 from inspector.engine.empire.rates import luxury_choices, rates_text
 from inspector.engine.empire.remedies import weigh
 from inspector.engine.empire.revenue import science_of, tax_of
@@ -74,7 +74,7 @@ class _CityChoices:
     def __init__(self, report: CityReport, weights: Output, may_starve: bool) -> None:
         self.report, self._weights = report, weights
         self._site = report.realm.site(report.city.slot)
-        self._spare_food = None if may_starve else max(0, report.output.food)
+        self._least_food = None if may_starve else min(0, report.output.food)
 
     @cached_property
     def _layoffs(self) -> _Layoffs:
@@ -87,13 +87,19 @@ class _CityChoices:
                     (count + 1, trade + tile.trade, shields + tile.shields),
                     food + tile.food,
                 )
-                affordable = self._spare_food is None or food <= self._spare_food
+                affordable = self._least_food is None or self._food_left[food] >= self._least_food
                 if affordable and (key not in least or food < least[key][0]):
                     least[key] = (food, (*tiles, index))
         layoffs: _Layoffs = {}
         for (count, trade, shields), entry in least.items():
             layoffs.setdefault((count, trade), {})[shields] = entry
         return layoffs
+
+    @cached_property
+    def _food_left(self) -> list[int]:
+        """The city's surplus of food, by the amount lost from its tiles."""
+        home, tiles = self.report.home, self.report.production.food.tiles
+        return [food_from(home, self._site, tiles - lost).surplus for lost in range(tiles + 1)]
 
     @cached_property
     def _shield_worth(self) -> list[int]:
@@ -122,7 +128,9 @@ class _CityChoices:
                 revenue += science_of(home, rates, trade).total * weights.science
                 options += [
                     (
-                        food * weights.food - revenue - self._shield_worth[shields],
+                        -self._food_left[food] * weights.food
+                        - revenue
+                        - self._shield_worth[shields],
                         count,
                         food,
                         tiles,

@@ -7,6 +7,7 @@ from inspector.engine.empire.household import Household
 from inspector.engine.empire.links import Link
 from inspector.engine.empire.tiles import CENTRE, Tile
 from inspector.engine.empire.yields import Husbandry, husbandry, tile_yield
+from inspector.engine.happiness.house_rules import Good
 from inspector.engine.happiness.inputs import Ruler
 from inspector.engine.rules import Building, Government, Wonder, Yield
 
@@ -44,10 +45,11 @@ class Food(Struct, frozen=True):
     routes: int
     citizens: int
     settlers: int
+    house_rules: int
 
     @property
     def total(self) -> int:
-        return self.tiles + self.routes
+        return self.tiles + self.routes + self.house_rules
 
     @property
     def surplus(self) -> int:
@@ -60,11 +62,12 @@ class Shields(Struct, frozen=True):
     power: int
     waste: int
     support: int
+    house_rules: int
 
     @property
     def total(self) -> int:
         """After waste and before support, as a save stores it."""
-        return self.tiles + self.factories + self.power - self.waste
+        return self.tiles + self.factories + self.power - self.waste + self.house_rules
 
     @property
     def surplus(self) -> int:
@@ -149,6 +152,11 @@ def _route_value(home: Household, base: int, partner: Partner) -> int:
     return value // 2 if partner.same_owner else value
 
 
+def lawful_trade(home: Household, trade: int) -> int:
+    """House rules act last, on the net trade."""
+    return trade + home.house_rules.gain(Good.TRADE, trade)
+
+
 def trade_from(home: Household, site: Site, tiles: int) -> Trade:
     distance = corruption_distance(home, site)
     base = tiles - _loss(home, tiles, distance)
@@ -173,13 +181,16 @@ def shields_from(home: Household, site: Site, tiles: int) -> Shields:
     power = tiles // 2 if powered else 0
     support = support_cost(home.rules, home.civ.government, home.city.size, home.muster)
     waste = _waste(home, site, tiles + factories + power - support)
-    return Shields(tiles, factories, power, waste, support)
+    gain = home.house_rules.gain(Good.SHIELD, tiles + factories + power - waste)
+    return Shields(tiles, factories, power, waste, support, gain)
 
 
 def food_from(home: Household, site: Site, tiles: int) -> Food:
     eaten = home.rules.cosmic.food_per_citizen * home.city.size
     settlers = settler_food(home.rules, home.civ.government, home.muster)
-    return Food(tiles, site.food_from_routes, eaten, settlers)
+    return Food(
+        tiles, site.food_from_routes, eaten, settlers, home.house_rules.gain(Good.FOOD, tiles)
+    )
 
 
 def produce(home: Household, site: Site) -> Production:

@@ -9,14 +9,17 @@ from msgspec import structs
 
 from inspector.engine.empire.army import FORTRESS_REACH, Muster, is_missed
 from inspector.engine.empire.game import BARBARIANS, City, Game, Unit
-from inspector.engine.empire.household import Household
+from inspector.engine.empire.household import Household, Surroundings
 from inspector.engine.empire.labour import with_newcomer
 from inspector.engine.empire.links import Link, Roads
 from inspector.engine.empire.production import (
+    Food,
     Partner,
     Production,
     Site,
+    food_from,
     harvest,
+    lawful_trade,
     produce,
     trade_from,
 )
@@ -106,6 +109,20 @@ class Realm:
             ),
         )
 
+    @cached_property
+    def _world(self) -> Surroundings:
+        game = self.game
+        return Surroundings(
+            buildings=frozenset().union(*(city.buildings for city in game.cities)),
+            wonders=frozenset(row for row, slot in enumerate(game.wonders) if slot in self.cities),
+            advances=frozenset().union(*(civ.advances for civ in game.civs)),
+        )
+
+    @_remembered
+    def _surroundings(self, owner: int) -> Surroundings:
+        buildings = frozenset[int]().union(*(city.buildings for city in self.cities_of(owner)))
+        return structs.replace(self._world, empire_buildings=buildings)
+
     def _is_sheltered(self, unit: Unit) -> bool:
         land, position = self.game.map, unit.position
         if position is None:
@@ -135,7 +152,15 @@ class Realm:
         here = frozenset(wonder for wonder in shared.wonders if game.wonders[wonder] == slot)
         holdings = structs.replace(shared, buildings=city.buildings, wonders_here=here)
         civ = game.civs[city.owner]
-        return Household(city, civ, holdings, self._muster(city), game.difficulty, game.large_map)
+        return Household(
+            city,
+            civ,
+            holdings,
+            self._muster(city),
+            game.difficulty,
+            game.large_map,
+            self._surroundings(city.owner),
+        )
 
     @_remembered
     def radius(self, slot: int) -> tuple[Position | None, ...]:
@@ -267,9 +292,8 @@ class Realm:
         """
         slot, stored = home.city.slot, home.city.stored
         computed = trade_from(home, self.market(slot), tile_trade).net
-        return (
-            stored.trade if stored and computed == self.origin._computed_trade(slot) else computed
-        )
+        unchanged = stored and computed == self.origin._computed_trade(slot)
+        return lawful_trade(home, stored.trade if stored and unchanged else computed)
 
     @_remembered
     def net_trade(self, slot: int) -> int:
@@ -277,6 +301,10 @@ class Realm:
         if stored and self._origin is None:
             return stored.trade
         return self.trade_of(self.household(slot), self.harvest(slot).trade)
+
+    @_remembered
+    def food(self, slot: int) -> Food:
+        return food_from(self.household(slot), self._ground(slot), self.harvest(slot).food)
 
     @_remembered
     def grown(self, slot: int) -> tuple[Household, int]:

@@ -5,6 +5,7 @@ from msgspec import Struct
 from inspector.engine.empire.game import Rates
 from inspector.engine.empire.household import Household
 from inspector.engine.happiness.buildings import tithes
+from inspector.engine.happiness.house_rules import Good
 from inspector.engine.happiness.inputs import (
     MARKETS,
     Luxury,
@@ -25,10 +26,11 @@ class Tax(Struct, frozen=True):
     taxmen: int
     tithes: int
     markets: int
+    house_rules: int
 
     @property
     def total(self) -> int:
-        return self.trade + self.taxmen + self.tithes + self.markets
+        return self.trade + self.taxmen + self.tithes + self.markets + self.house_rules
 
 
 class Science(Struct, frozen=True):
@@ -37,10 +39,12 @@ class Science(Struct, frozen=True):
     lost: int
     libraries: int
     copernicus: int
+    house_rules: int
 
     @property
     def total(self) -> int:
-        return self.trade + self.scientists - self.lost + self.libraries + self.copernicus
+        bonuses = self.libraries + self.copernicus + self.house_rules
+        return self.trade + self.scientists - self.lost + bonuses
 
 
 def _share(trade: int, tenths: int, most: int) -> int:
@@ -60,7 +64,7 @@ def _split(home: Household, rates: Rates, trade: int) -> tuple[int, int]:
 
 def luxury_of(home: Household, rates: Rates, trade: int) -> Luxury:
     cups, _ = _split(home, rates, trade)
-    return gather_luxury(cups, home.city.specialists, home.holdings.buildings)
+    return gather_luxury(cups, home.city.specialists, home.holdings.buildings, home.house_rules)
 
 
 def tax_of(home: Household, rates: Rates, trade: int) -> Tax:
@@ -68,7 +72,8 @@ def tax_of(home: Household, rates: Rates, trade: int) -> Tax:
     taxmen = _SPECIALIST_YIELD * count_productive(home.city.specialists, Specialist.TAXMAN)
     tithe = tithes(home.holdings, home.civ.government)
     markets = (share + taxmen + tithe) * len(MARKETS & home.holdings.buildings) // 2
-    return Tax(share, taxmen, tithe, markets)
+    gain = home.house_rules.gain(Good.GOLD, share + taxmen + tithe + markets)
+    return Tax(share, taxmen, tithe, markets, gain)
 
 
 def science_of(home: Household, rates: Rates, trade: int) -> Science:
@@ -87,7 +92,8 @@ def science_of(home: Household, rates: Rates, trade: int) -> Science:
     )
     libraries = science * schools // (1 if holdings.has_wonder_here(Wonder.NEWTON) else 2)
     copernicus = science + libraries if holdings.has_wonder_here(Wonder.COPERNICUS) else 0
-    return Science(share, scientists, lost, libraries, copernicus)
+    gain = home.house_rules.gain(Good.SCIENCE, science + libraries + copernicus)
+    return Science(share, scientists, lost, libraries, copernicus, gain)
 
 
 def upkeep_of(home: Household, building: int) -> int:

@@ -90,7 +90,7 @@ class Search:
         self.complete = True
         self._fields: dict[int, _Fields] = {}
         self._most_swaps: dict[int, int] = {}
-        self._trades: dict[tuple[int, ...], int] = {}
+        self._trades: dict[tuple[object, ...], int] = {}
         self._verdicts: dict[tuple[object, ...], bool] = {}
 
     def _fields_for(self, superhighways: int) -> _Fields:
@@ -105,11 +105,11 @@ class Search:
         home, rates, realm = measures.household(dose), measures.rates(dose), measures.report.realm
         setting = (dose.entertainers, dose.soldiers, dose.recalled, dose[FIRST_BUILDING + 1 :])
         for total in self._fields_for(dose.superhighways).new_totals(dose.entertainers, dose.swaps):
-            trade_key = (total, dose.courthouse, dose.superhighways, dose.airport)
+            trade_key = (total, dose.courthouse, dose.superhighways, dose.airport, home.house_rules)
             if trade_key not in self._trades:
                 self._trades[trade_key] = realm.trade_of(home, total)
             luxury = luxury_of(home, rates, self._trades[trade_key])
-            key = (luxury.total // CUPS_PER_HAPPY, setting)
+            key = (luxury.total // CUPS_PER_HAPPY, setting, home.house_rules)
             if key not in self._verdicts:
                 self._verdicts[key] = self.goal.is_met(
                     analyse(home.happiness_inputs(luxury)).status

@@ -8,11 +8,12 @@ from msgspec import Struct, structs
 
 from inspector.engine.empire.game import City, Game, Rates
 from inspector.engine.empire.growth import turns_to_grow
-from inspector.engine.empire.household import Household
-from inspector.engine.empire.production import Production, food_from
+from inspector.engine.empire.household import Household, Laws
+from inspector.engine.empire.production import Production, lawful_trade, produce
 from inspector.engine.empire.realm import Realm
 from inspector.engine.empire.revenue import luxury_of, science_of, tax_of, upkeep_of
 from inspector.engine.happiness.analysis import Analysis, Status, analyse
+from inspector.engine.happiness.house_rules import Good
 from inspector.engine.rules import Building
 from inspector.engine.words import signed
 
@@ -72,8 +73,10 @@ class CityReport(Struct, frozen=True, dict=True, eq=False):
     def city(self) -> City:
         return self.home.city
 
-    @property
+    @cached_property
     def production(self) -> Production:
+        if self.home.house_rules.percentages:
+            return produce(self.home, self.realm.site(self.city.slot))
         return self.realm.production(self.city.slot)
 
     @cached_property
@@ -83,12 +86,13 @@ class CityReport(Struct, frozen=True, dict=True, eq=False):
     @cached_property
     def after_growth(self) -> Analysis:
         home, trade = self.realm.grown(self.city.slot)
-        return analyse_household(home, self.rates, trade)
+        home = home.under(self.home.laws)
+        return analyse_household(home, self.rates, lawful_trade(home, trade))
 
     @property
     def food_surplus(self) -> int:
-        slot, realm = self.city.slot, self.realm
-        return food_from(self.home, realm.market(slot), realm.harvest(slot).food).surplus
+        food = self.realm.food(self.home.city.slot)
+        return food.surplus + self.home.house_rules.gain(Good.FOOD, food.tiles)
 
     @cached_property
     def turns_to_grow(self) -> int | None:
@@ -123,15 +127,16 @@ class CityReport(Struct, frozen=True, dict=True, eq=False):
 class Survey:
     """Safe to read from several threads: a race only works an answer out twice."""
 
-    def __init__(self, game: Game, realm: Realm | None = None) -> None:
-        self.game = game
+    def __init__(self, game: Game, realm: Realm | None = None, laws: Laws | None = None) -> None:
+        self.game, self.laws = game, laws
         self.realm = realm or Realm(game)
         self._reports: dict[int, CityReport] = {}
 
     def report(self, slot: int) -> CityReport:
         if slot not in self._reports:
-            home = self.realm.household(slot)
-            rates, trade = self.game.rates[home.city.owner], self.realm.net_trade(slot)
+            home = self.realm.household(slot).under(self.laws)
+            rates = self.game.rates[home.city.owner]
+            trade = lawful_trade(home, self.realm.net_trade(slot))
             analysis = analyse_household(home, rates, trade)
             self._reports[slot] = CityReport(self.realm, home, rates, trade, analysis)
         return self._reports[slot]
@@ -147,5 +152,8 @@ class Survey:
         """Survey a what-if of the same loaded game, reusing the work if only the rates differ."""
         for realm in (self.realm, self.realm.origin):
             if structs.replace(game, rates=realm.game.rates) == realm.game:
-                return Survey(game, realm)
-        return Survey(game, Realm(game, self.realm.origin))
+                return Survey(game, realm, self.laws)
+        return Survey(game, Realm(game, self.realm.origin), self.laws)
+
+    def under(self, laws: Laws | None) -> "Survey":
+        return self if laws is self.laws else Survey(self.game, self.realm, laws)

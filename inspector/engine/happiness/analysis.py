@@ -8,7 +8,8 @@ from msgspec import Struct, structs
 
 from inspector.engine.happiness.base import base_causes
 from inspector.engine.happiness.buildings import building_causes
-from inspector.engine.happiness.cause import Action, Cause
+from inspector.engine.happiness.cause import Action, Cause, PhaseCauses
+from inspector.engine.happiness.house_causes import with_house_causes
 from inspector.engine.happiness.inputs import CityInputs, Ruler
 from inspector.engine.happiness.luxury import luxury_causes
 from inspector.engine.happiness.normalise import Mood, Step, normalise
@@ -20,8 +21,6 @@ PHASE_NAMES = ("Base", "Luxuries", "Buildings", "Units", "Wonders")
 BASE, LUXURIES, BUILDINGS, UNITS, WONDERS = range(5)
 MARGIN_LIMIT = 9
 """A margin is counted up to this many citizens either way."""
-
-_PhaseCauses = tuple[tuple[Cause, ...], ...]
 
 
 class Status(StrEnum):
@@ -48,7 +47,7 @@ def _as_applied(cause: Cause, unhappy: int, angry: int) -> Cause:
 
 
 def _run(
-    causes: _PhaseCauses,
+    causes: PhaseCauses,
     size: int,
     workers: int,
     extra_unhappy: int = 0,
@@ -107,7 +106,7 @@ class Analysis(Struct, frozen=True, dict=True):
     city: CityInputs
     mood: Mood
     status: Status
-    _causes: _PhaseCauses
+    _causes: PhaseCauses
 
     @cached_property
     def phases(self) -> tuple[Phase, ...]:
@@ -137,12 +136,14 @@ class Analysis(Struct, frozen=True, dict=True):
 
 def analyse(city: CityInputs) -> Analysis:
     holdings, government = city.holdings, city.government
-    causes = (
+    causes: PhaseCauses = (
         base_causes(city),
         luxury_causes(city.luxury),
         building_causes(holdings, government),
         unit_causes(holdings, government, city.garrison, city.away),
         wonder_causes(holdings),
     )
+    if city.house_rules.rules:
+        causes = with_house_causes(city, causes)
     mood = _run(causes, city.size, city.workers)
     return Analysis(city, mood, _judge(city, mood), causes)

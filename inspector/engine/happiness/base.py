@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from inspector.engine.arithmetic import divide
 from inspector.engine.happiness.cause import Cause, absence
+from inspector.engine.happiness.house_rules import Lever
 from inspector.engine.happiness.inputs import CityInputs, Ruler
 from inspector.engine.rules import MAX_CITIES, Building, Government
 from inspector.engine.words import counted
@@ -27,9 +28,16 @@ class CityLimit(Struct, frozen=True):
         return (self.unhappy(city_count, slot) + 2) * self.free - self.column(slot)
 
 
-def city_limit(city: CityInputs) -> CityLimit:
+def stock_city_limit(city: CityInputs) -> CityLimit:
     riot_factor = city.riot_factor - 2 * city.difficulty + 2 * city.large_map
     return CityLimit(max(1, divide((city.government // 2 + 2) * riot_factor, 2)))
+
+
+def city_limit(city: CityInputs) -> CityLimit:
+    """With the house rules."""
+    return CityLimit(
+        max(1, stock_city_limit(city).free + city.house_rules.total(Lever.FREE_CITIES))
+    )
 
 
 def limit_exemption(city: CityInputs) -> str | None:
@@ -79,4 +87,4 @@ def base_causes(city: CityInputs) -> tuple[Cause, ...]:
     if exemption := limit_exemption(city):
         source = "cities" if city.ruler is Ruler.HUMAN else "computer"
         return size, absence(source, _empire_name(city.city_count), exemption)
-    return size, _count_cause(city_limit(city), city.city_count, city.slot)
+    return size, _count_cause(stock_city_limit(city), city.city_count, city.slot)

@@ -56,10 +56,13 @@ class Cause(Struct, frozen=True):
         return f"{self.name} {self.amount}: {self.note}"
 
 
+PhaseCauses = tuple[tuple[Cause, ...], ...]
+
+
 def condensed(causes: Iterable[Cause]) -> tuple[Cause, ...]:
     """Fold a garrison's units that do the same into one line."""
     lines: list[Cause] = []
-    for _, run in groupby(causes, lambda c: (c.note, c.idle) if c.action is Action.POLICE else c):
+    for _, run in groupby(causes, lambda c: (c.note, c.idle) if c.source == "garrison" else id(c)):
         first, *rest = same = list(run)
         if rest:
             names = {cause.name for cause in same}

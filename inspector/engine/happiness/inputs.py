@@ -2,10 +2,11 @@
 
 from enum import IntEnum, StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from inspector.engine.arithmetic import clamp
 from inspector.engine.errors import InputError, require_range
+from inspector.engine.happiness.house_rules import NO_HOUSE_RULES, Good, HouseRules
 from inspector.engine.rules import (
     MAX_CITIES,
     MAX_CITY_SIZE,
@@ -71,10 +72,11 @@ class Luxury(Struct, frozen=True):
     trade: int = 0
     entertainers: int = 0
     markets: int = 0
+    house_rules: int = 0
 
     @property
     def total(self) -> int:
-        return self.trade + self.entertainers + self.markets
+        return self.trade + self.entertainers + self.markets + self.house_rules
 
 
 class Holdings(Struct, frozen=True, cache_hash=True):
@@ -116,6 +118,7 @@ class CityInputs(Struct, frozen=True, kw_only=True):
     garrison_is_local: bool = True
     """Whether some unit of the garrison has this city as its home."""
     away: tuple[str, ...] = ()
+    house_rules: HouseRules = NO_HOUSE_RULES
 
     @property
     def rules(self) -> Rules:
@@ -131,12 +134,21 @@ def count_productive(specialists: tuple[Specialist, ...], kind: Specialist) -> i
 
 
 def gather_luxury(
-    from_trade: int, specialists: tuple[Specialist, ...], buildings: frozenset[int]
+    from_trade: int,
+    specialists: tuple[Specialist, ...],
+    buildings: frozenset[int],
+    house: HouseRules = NO_HOUSE_RULES,
 ) -> Luxury:
     """Add 2 cups per entertainer, then half as much again for each market building."""
     entertainers = 2 * count_productive(specialists, Specialist.ENTERTAINER)
     markets = (from_trade + entertainers) * len(MARKETS & buildings) // 2
-    return Luxury(from_trade, entertainers, markets)
+    cups = from_trade + entertainers + markets
+    return Luxury(from_trade, entertainers, markets, house.gain(Good.LUXURY, cups))
+
+
+def with_house_rules(city: CityInputs, house: HouseRules) -> CityInputs:
+    luxury = gather_luxury(city.luxury.trade, city.specialists, city.holdings.buildings, house)
+    return structs.replace(city, luxury=luxury, house_rules=house)
 
 
 def unnamed_units(count: int, what: str) -> tuple[str, ...]:

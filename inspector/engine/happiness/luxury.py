@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from inspector.engine.happiness.cause import Cause, absence
 from inspector.engine.happiness.inputs import Luxury
-from inspector.engine.words import counted, listed
+from inspector.engine.words import counted, listed, plain
 
 CUPS_PER_HAPPY = 2
 
@@ -20,8 +20,9 @@ def luxury_causes(luxury: Luxury) -> tuple[Cause, ...]:
             (luxury.trade, "trade"),
             (luxury.entertainers, "entertainers"),
             (luxury.markets, "markets"),
+            (luxury.house_rules, "policies"),
         )
-        note = listed(f"{cups} from {origin}" for cups, origin in origins if cups)
+        note = listed(f"{plain(cups)} from {origin}" for cups, origin in origins if cups)
         if luxury.trade == luxury.total:
             note = "1 for every two cups"
         causes.append(Cause("luxury", counted(luxury.total, "cup"), note, happy=happy))

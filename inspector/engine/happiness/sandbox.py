@@ -5,12 +5,13 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from inspector.engine.happiness.house_rules import NO_HOUSE_RULES
 from inspector.engine.happiness.inputs import (
     CityInputs,
     Holdings,
     Luxury,
     Specialist,
-    gather_luxury,
+    with_house_rules,
 )
 from inspector.engine.rules import Government, Rules, Wonder
 
@@ -49,9 +50,9 @@ def bapedi(rules: Rules, theatre: bool) -> SandboxCity:
 def edit(city: CityInputs, **fields: Any) -> CityInputs:
     """Replace fields, then bring the specialists and the luxury into line with them."""
     city = structs.replace(city, **fields)
-    specialists = city.specialists[: city.size]
-    luxury = gather_luxury(city.luxury.trade, specialists, city.holdings.buildings)
-    return structs.replace(city, specialists=specialists, luxury=luxury)
+    city = structs.replace(city, specialists=city.specialists[: city.size])
+    # House rules are put on a sandbox city afresh whenever it is shown.
+    return with_house_rules(city, NO_HOUSE_RULES)
 
 
 def set_specialists(city: CityInputs, kind: Specialist, count: int) -> CityInputs:

@@ -13,6 +13,17 @@ from inspector.engine.words import counted, listed, ordinal
 MARTIAL_LAW_UNITS = 3
 
 
+def martial_law_each(government: Government) -> int:
+    return 2 if government is Government.COMMUNISM else 1
+
+
+def missed_units(government: Government, away: int) -> int:
+    """How many of the units away cause unhappiness."""
+    if government is Government.REPUBLIC:
+        return max(0, away - 1)
+    return away if government is Government.DEMOCRACY else 0
+
+
 def _roll_call(units: tuple[str, ...]) -> str:
     if not all(units):
         return counted(len(units), "unit")
@@ -21,7 +32,7 @@ def _roll_call(units: tuple[str, ...]) -> str:
 
 
 def _martial_law(government: Government, garrison: tuple[str, ...], regime: str) -> Iterator[Cause]:
-    each = 2 if government is Government.COMMUNISM else 1
+    each = martial_law_each(government)
     if not garrison:
         yield absence("garrison", "No garrison", f"up to three units would calm {each} each")
     note = f"martial law counts double under {regime}" if each == 2 else "martial law"
@@ -52,10 +63,11 @@ def _comforts(city: Holdings, eased: int, idle_note: str) -> Iterator[Cause]:
 def _war_weariness(
     city: Holdings, government: Government, away: tuple[str, ...], regime: str
 ) -> Iterator[Cause]:
+    missed = missed_units(government, len(away))
     if government is Government.REPUBLIC:
-        missed, each, note = max(0, len(away) - 1), 1, f"a {regime} lets one unit go for free"
+        each, note = 1, f"a {regime} lets one unit go for free"
     else:
-        missed, each, note = len(away), 2, f"2 for each unit in a {regime}"
+        each, note = 2, f"2 for each unit in a {regime}"
     if away:
         yield Cause("away", f"{_roll_call(away)} away", note, unhappy=missed * each)
     else:
