@@ -20,6 +20,7 @@ COMMANDS = {
     "advise": "find the cures for each riot in a save",
     "policy": "tabulate a Freeciv ruleset's multipliers against their effects",
     "lint": "find the mistakes in a Freeciv ruleset's multipliers and effects",
+    "buildings": "score buildings by their city properties, as the Caveman2Cosmos AI does",
     "world": "generate a world and its ecology",
     "shot": "draw the window to a picture, without a display",
 }

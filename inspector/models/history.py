@@ -1,6 +1,6 @@
 """The open document and its one undo history."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
 from PySide6.QtCore import QObject, Signal
@@ -9,6 +9,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from inspector.engine.empire.changes import Change
 from inspector.engine.happiness.sandbox import SandboxCity
 
+if TYPE_CHECKING:
+    from inspector.models.policies.setup import PolicySetup
+
 
 class Document(Struct, frozen=True):
     """All that the user has set up. Each field is a part that an edit replaces whole."""
@@ -16,6 +19,8 @@ class Document(Struct, frozen=True):
     sandbox: SandboxCity
     changes: tuple[Change, ...] = ()
     """The what-ifs on top of the open game."""
+    policies: "PolicySetup | None" = None
+    """None until the user touches the Policies page, so that start-up reads no ruleset."""
 
 
 class _Edit(QUndoCommand):

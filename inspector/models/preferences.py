@@ -55,16 +55,30 @@ class Preferences(QObject):
         self._set("appearance", appearance)
         self.changed.emit()
 
-    @property
-    def recent_files(self) -> list[Path]:
-        stored = self._values.get("recent")
+    def _paths(self, key: str) -> list[Path]:
+        stored = self._values.get(key)
         # The INI format does not tell a list of one from a plain value.
         names = stored if isinstance(stored, list) else [stored]
         return [Path(name) for name in names if isinstance(name, str) and name]
 
+    def _put_first(self, key: str, path: Path) -> None:
+        paths = dict.fromkeys([path.absolute(), *self._paths(key)])
+        self._set(key, [str(each) for each in paths][:MAX_RECENT])
+
+    @property
+    def recent_files(self) -> list[Path]:
+        return self._paths("recent")
+
     def remember_file(self, path: Path) -> None:
-        files = dict.fromkeys([path.absolute(), *self.recent_files])
-        self._set("recent", [str(file) for file in files][:MAX_RECENT])
+        self._put_first("recent", path)
+
+    @property
+    def data_folders(self) -> list[Path]:
+        """Where the user says that Freeciv's data is."""
+        return self._paths("freeciv_data")
+
+    def remember_data_folder(self, folder: Path) -> None:
+        self._put_first("freeciv_data", folder)
 
     def forget_files(self) -> None:
         self._set("recent", "")

@@ -90,6 +90,11 @@ class RowTable(QAbstractTableModel, Generic[Row]):
             last = self.index(len(ordered) - 1, len(self.columns) - 1)
             self.dataChanged.emit(self.index(0, 0), last)
 
+    def set_columns(self, columns: Sequence[Column[Row]], rows: Sequence[Row]) -> None:
+        self.beginResetModel()
+        self.columns, self.rows = columns, list(rows)
+        self.endResetModel()
+
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = (column, order == Qt.SortOrder.DescendingOrder) if column >= 0 else None
         self.set_rows(self.rows)

@@ -1,6 +1,6 @@
 """The open game, the document on top of it, and the city that the user is looking at."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec import Struct, structs
@@ -8,12 +8,13 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.engine.empire.changes import Change, apply_changes, with_changes
 from inspector.engine.empire.game import Game
+from inspector.engine.empire.household import Laws, lone_city_under
 from inspector.engine.empire.news import News, digest, is_same_game, news_between
 from inspector.engine.empire.survey import CityReport, Survey
 from inspector.engine.errors import InputError
 from inspector.engine.happiness.analysis import Analysis, analyse
 from inspector.engine.happiness.inputs import CityInputs
-from inspector.engine.happiness.sandbox import SandboxCity, bapedi
+from inspector.engine.happiness.sandbox import SandboxCity, bapedi, edit
 from inspector.engine.progress import Progress, unwatched
 from inspector.engine.words import counted
 from inspector.formats.city_report import SCENARIO_NOTE
@@ -64,7 +65,7 @@ class Workspace(QObject):
     """:attr:`subject` is different, though nothing has been changed."""
     opened = Signal()
     notified = Signal(str, bool)
-    """A message for the banner, and whether it reports a problem."""
+    """A message for the banner, and whether it reports a problem. An empty one clears it."""
 
     def __init__(self, parent: QObject, preferences: Preferences) -> None:
         super().__init__(parent)
@@ -79,6 +80,8 @@ class Workspace(QObject):
         self.every_civ = False
         self.news: tuple[News, ...] | None = None
         """What changed with the last save that was followed."""
+        self.unsaved_work: list[Callable[[], str]] = []
+        """Each names what would be lost on closing, or gives an empty string."""
         self._preview: Survey | None = None
         self.changed.connect(self._drop_preview)
         self.last_city = self._selection = self._worst_city()
@@ -109,7 +112,9 @@ class Workspace(QObject):
     def subject(self) -> Subject:
         if self.selection == SANDBOX:
             sandbox = self.document.sandbox
-            return Subject(sandbox.name, analyse(sandbox.inputs))
+            city = lone_city_under(sandbox.inputs, self.survey.laws)
+            before = None if city == sandbox.inputs else analyse(sandbox.inputs)
+            return Subject(sandbox.name, analyse(city), before=before)
         now, then = (
             (self._preview, self.survey) if self._preview else (self.survey, self.source.survey)
         )
@@ -180,7 +185,13 @@ class Workspace(QObject):
 
     def _surveyed(self, changes: tuple[Change, ...]) -> Survey:
         loaded = self.source.survey
-        return self.survey.varied(apply_changes(loaded.realm, changes)) if changes else loaded
+        survey = self.survey.varied(apply_changes(loaded.realm, changes)) if changes else loaded
+        return survey.under(self._laws)
+
+    @property
+    def _laws(self) -> Laws | None:
+        policies = self.document.policies
+        return policies.laws if policies and policies.applied else None
 
     def preview(self, new: Sequence[Change]) -> None:
         """Show the selected city as it would be; with no changes, as it is."""
@@ -217,7 +228,7 @@ class Workspace(QObject):
 
     def copy_to_sandbox(self) -> None:
         subject = self.subject
-        self._fill_sandbox(SandboxCity(subject.name, subject.analysis.city))
+        self._fill_sandbox(SandboxCity(subject.name, edit(subject.analysis.city)))
 
     def show_bapedi(self, theatre: bool) -> None:
         self._fill_sandbox(bapedi(default_rules(), theatre))
@@ -233,4 +244,6 @@ class Workspace(QObject):
         elif part == "changes":
             self.survey = self._surveyed(self.document.changes)
             self._point_at(self.last_city)
+        elif part == "policies":
+            self.survey = self.survey.under(self._laws)
         self.changed.emit()

@@ -46,6 +46,7 @@ def start_qt() -> QCoreApplication:
 
 def dispose(window: MainWindow) -> None:
     """Qt's objects must go before the interpreter starts to take Python's apart."""
+    window.workspace.unsaved_work.clear()
     window.close()
     window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -9,15 +9,21 @@ from inspector.models.workspace import Workspace
 
 
 class Page(NamedTuple):
-    """The class lives in ``inspector.views.<key>.page`` and takes the workspace."""
+    """The class lives in ``inspector.views.<key>.page`` and takes the workspace.
+
+    The two flags say which docks stand beside the page.
+    """
 
     title: str
     class_name: str
+    lists_cities: bool = True
+    has_what_if: bool = True
 
 
 PAGES = {
     "happiness": Page("Happiness", "HappinessPage"),
     "empire": Page("Empire", "EmpirePage"),
+    "policies": Page("Policies", "PoliciesPage", has_what_if=False),
 }
 
 

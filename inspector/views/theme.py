@@ -61,6 +61,16 @@ LIGHT, DARK = (
 )
 
 
+HEAT = tuple(
+    map(QColor, ("#fdeeb8", "#fbd283", "#f7ad5e", "#ee8448", "#d4512f", "#b03228", "#861d26"))
+)
+"""From pale to dark, so that the order shows without colour too."""
+
+
+def heat_ink(level: int) -> QColor:
+    return DARK.text if level > len(HEAT) // 2 else LIGHT.text
+
+
 def mix(first: QColor, second: QColor, share: float) -> QColor:
     return QColor(
         round(first.red() + (second.red() - first.red()) * share),

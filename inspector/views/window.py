@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from inspector.engine.words import listed
 from inspector.formats.city_report import game_summary
 from inspector.formats.civ2.save import SAVE_ENDINGS
 from inspector.models.follower import Follower, Following
@@ -27,12 +28,13 @@ from inspector.views.advisor.dock import Advisor
 from inspector.views.art import icon
 from inspector.views.city_list import CityList
 from inspector.views.menus import build_menus
-from inspector.views.pages import PAGES, build_page
+from inspector.views.pages import PAGES, Page, build_page
 from inspector.views.sandbox_form import SandboxForm
 from inspector.views.theme import apply_appearance
 from inspector.views.widgets.basics import Notice, boxed, button, column, label, row
 from inspector.views.widgets.job_status import JobStatus
 from inspector.views.widgets.lazy import Lazy
+from inspector.views.widgets.saving import may_discard
 
 DEFAULT_SIZE = (1280, 720)
 _DOCK_WIDTHS = [268, 284]
@@ -90,6 +92,8 @@ class MainWindow(QMainWindow):
         self._default_layout = self.saveState()
         self.restoreGeometry(preferences.layout("geometry"))
         self.restoreState(preferences.layout("docks"))
+        self._put_away: set[QDockWidget] = set()
+        self.tabs.currentChanged.connect(self._fit_docks)
         self._refresh()
         self.city_list.table.setFocus()
 
@@ -135,15 +139,31 @@ class MainWindow(QMainWindow):
         if shown is not self._controls.currentWidget():
             self._controls.setCurrentWidget(shown)
             self.docks[1].setWindowTitle("What if" if shown is self.advisor else "Sandbox")
-            if shown is self.sandbox_form:
+            if shown is self.sandbox_form and self._page.has_what_if:
                 self.docks[1].show()
+
+    @property
+    def _page(self) -> Page:
+        return list(PAGES.values())[self.tabs.currentIndex()]
+
+    def _fit_docks(self) -> None:
+        """Hide the docks that the page has no use for, and bring back those so hidden."""
+        for dock, wanted in zip(
+            self.docks, (self._page.lists_cities, self._page.has_what_if), strict=True
+        ):
+            if wanted and dock in self._put_away:
+                self._put_away.remove(dock)
+                dock.show()
+            elif not wanted and not dock.isHidden():
+                self._put_away.add(dock)
+                dock.hide()
 
     def _restyle(self) -> None:
         apply_appearance(self.workspace.preferences.appearance)
 
     def _notify(self, message: str, is_problem: bool) -> None:
         look = ("warning", Tone.BAD) if is_problem else ("info", Tone.MUTED)
-        self.banner.show_cell(Cell(message, *look))
+        self.banner.show_cell(Cell(message, *look) if message else None)
 
     def _dismiss(self) -> None:
         self.banner.show_cell(None)
@@ -157,12 +177,15 @@ class MainWindow(QMainWindow):
         self.city_list.search.selectAll()
 
     def show_sandbox(self) -> None:
+        if not self._page.has_what_if:
+            self.show_page("happiness")
         self.workspace.select(SANDBOX)
         self.docks[1].show()
 
     def reset_layout(self) -> None:
         self.restoreState(self._default_layout)
         self.resizeDocks(self.docks, _DOCK_WIDTHS, Qt.Orientation.Horizontal)
+        self._fit_docks()
 
     def open_at_once(self, path: Path) -> None:
         """For use before the window is shown. A bad file raises :class:`InputError`."""
@@ -188,6 +211,12 @@ class MainWindow(QMainWindow):
             self.workspace.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        unsaved = listed(filter(None, (name() for name in self.workspace.unsaved_work)))
+        if unsaved and not may_discard(self, unsaved):
+            event.ignore()
+            return
+        for dock in self._put_away:
+            dock.show()
         preferences = self.workspace.preferences
         preferences.remember_layout("geometry", self.saveGeometry())
         preferences.remember_layout("docks", self.saveState())

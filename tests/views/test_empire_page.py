@@ -81,10 +81,10 @@ def test_the_plan_follows_the_weights_and_ends_every_riot(window, empire):
 
 def test_the_plot_follows_the_slider(window, empire):
     view = outlook(empire, "Luxury rate")
-    rates, riots = view.cities.listDataItems()[0].getData()
+    rates, riots = view.plots.cities.listDataItems()[0].getData()
     assert (list(rates), riots[2]) == (list(range(0, 80, 10)), 2)
     drag(window.advisor.content.form.controls["Luxury"].slider, 5)
-    assert view.cities.marker.value() == 50
+    assert view.plots.cities.marker.value() == 50
 
 
 def test_the_map_hides_what_is_unexplored_and_selects_cities(window, empire):

@@ -1,7 +1,7 @@
 """The number-of-cities pattern as a coloured table."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -14,15 +14,9 @@ from inspector.engine.arithmetic import clamp
 from inspector.models.city_limit import CityLimitModel, limit_summary
 from inspector.models.table import Index
 from inspector.models.workspace import Workspace
-from inspector.views.theme import current_theme
+from inspector.views.theme import HEAT, current_theme, heat_ink
 from inspector.views.widgets.basics import LiveView, label, row, scrolling
 
-# From pale to dark, so that the order shows without colour too. The digit is always there.
-_HEAT = tuple(
-    map(QColor, ("#fdeeb8", "#fbd283", "#f7ad5e", "#ee8448", "#d4512f", "#b03228", "#861d26"))
-)
-_FIRST_DARK = 4
-_BLACK, _WHITE = QColor("#201a12"), QColor("white")
 _CENTRED = int(Qt.AlignmentFlag.AlignCenter)
 
 
@@ -36,11 +30,11 @@ class _HeatDelegate(QStyledItemDelegate):
         place, area = (index.row(), index.column()), option.rect
         unhappy = self._pattern.unhappy(*place)
         # The scale slides with the marked city, so that a vast empire keeps its pattern.
-        floor = max(0, self._pattern.unhappy(*self._pattern.marked) - _FIRST_DARK + 1)
-        heat = clamp(unhappy - floor, 1, len(_HEAT))
+        floor = max(0, self._pattern.unhappy(*self._pattern.marked) - len(HEAT) // 2)
+        level = clamp(unhappy - floor - 1, 0, len(HEAT) - 1)
         if unhappy > 0:
-            painter.fillRect(area, _HEAT[heat - 1])
-        painter.setPen(_WHITE if heat > _FIRST_DARK else _BLACK if unhappy else self.theme.muted)
+            painter.fillRect(area, HEAT[level])
+        painter.setPen(heat_ink(level) if unhappy else self.theme.muted)
         painter.drawText(area, _CENTRED, str(unhappy))
         if place == self._pattern.marked:
             painter.setPen(QPen(self.theme.accent, 3, j=Qt.PenJoinStyle.MiterJoin))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, SignalInstance
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QPen, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -103,11 +103,12 @@ def silently(*widgets: QObject) -> Iterator[None]:
 class LiveView(QWidget):
     """Redraws from the workspace when that changes, or, if hidden, when it is next shown."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, changed: SignalInstance | None = None) -> None:
+        """``changed`` stands in for the workspace's signal, for a page with state of its own."""
         super().__init__()
         self.workspace = workspace
         self._stale = True
-        workspace.changed.connect(self.invalidate)
+        (changed or workspace.changed).connect(self.invalidate)
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QCheckBox
 
 from inspector.models.table import as_tooltip
@@ -18,8 +19,8 @@ Access = tuple[Callable[[State], int], Callable[[State, int], Edit]]
 
 
 class BoundForm(LiveView, Generic[State, Edit]):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, changed: SignalInstance | None = None) -> None:
+        super().__init__(workspace, changed)
         self.controls: dict[str, Number | Choice | QCheckBox] = {}
         self._mirrors: list[tuple[Callable[[State], int], Callable[[int], None]]] = []
         self._form = Form()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QWidget
 
 from inspector.engine.progress import Progress
@@ -20,8 +21,10 @@ _QUIET_MS = 80
 class ComputedView(LiveView, Generic[Result]):
     """``result`` is None whenever what is shown is out of date, so that nothing acts on it."""
 
-    def __init__(self, workspace: Workspace, activity: str) -> None:
-        super().__init__(workspace)
+    def __init__(
+        self, workspace: Workspace, activity: str, changed: SignalInstance | None = None
+    ) -> None:
+        super().__init__(workspace, changed)
         self.result: Result | None = None
         self._key: object = None
         self.job = Job(self, _QUIET_MS)

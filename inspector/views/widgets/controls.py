@@ -20,8 +20,13 @@ def _wheel(control: QWidget, event: QWheelEvent, turn: Callable[[QWheelEvent], N
         event.ignore()
 
 
-class _Slider(QSlider):
+class Slider(QSlider):
     left = Signal()
+    """It lost the focus."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(_STRONG_FOCUS)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         _wheel(self, event, super().wheelEvent)
@@ -31,7 +36,15 @@ class _Slider(QSlider):
         super().focusOutEvent(event)
 
 
-class _Spin(QSpinBox):
+class Spin(QSpinBox):
+    """A typed value counts once it is entered, not digit by digit."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(_STRONG_FOCUS)
+        self.setKeyboardTracking(False)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         _wheel(self, event, super().wheelEvent)
 
@@ -71,16 +84,13 @@ class Number(QWidget):
     ) -> None:
         super().__init__()
         self._unit = unit
-        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider = Slider()
+        self.slider.setAccessibleName(name)
         self.slider.setPageStep(1 if high - low <= 20 else 5)
-        self.spin = _Spin()
+        self.spin = Spin(name)
         self.spin.setSingleStep(unit)
         self.spin.setSuffix(suffix)
-        self.spin.setKeyboardTracking(False)
         self.spin.setFixedWidth(self.fontMetrics().horizontalAdvance("100%") + 28)
-        for part in (self.slider, self.spin):
-            part.setAccessibleName(name)
-            part.setFocusPolicy(_STRONG_FOCUS)
         self._slider_limit = usual
         self._low, self._high = low, low - 1
         self.show_value(low, high)

@@ -1,5 +1,6 @@
 """A pyqtgraph plot in the window's colours. Importing this loads pyqtgraph, so do it late."""
 
+import html
 from collections.abc import Sequence
 
 import pyqtgraph as pg
@@ -10,6 +11,7 @@ from inspector.views.theme import Theme, current_theme
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 _LEGEND_COLUMNS = 6
+_MOST_TICKS = 11
 _CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
 
 
@@ -59,7 +61,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(maxTickLevel=1)
             axis.setTextPen(theme.muted)
             if title:
-                axis.setLabel(title, color=theme.muted.name())
+                axis.setLabel(html.escape(title), color=theme.muted.name())
 
     def draw_line(
         self,
@@ -68,13 +70,35 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         ys: Sequence[float],
         colour: QColor,
         symbol: str | None = None,
+        dashed: bool = False,
     ) -> None:
         """Add or replace a line. ``symbol`` tells lines apart without colour."""
         if name not in self._lines:
             self._lines[name] = self.plot()
             self._legend.addItem(self._lines[name], name)
         style = {"symbol": symbol, "symbolSize": 7, "symbolBrush": colour, "symbolPen": None}
-        self._lines[name].setData(list(xs), list(ys), pen=pg.mkPen(colour, width=2), **style)
+        self._lines[name].setData(
+            list(xs),
+            list(ys),
+            pen=pg.mkPen(colour, width=1 if dashed else 2, dash=(4, 3) if dashed else None),
+            **style,
+        )
+
+    def label_positions(self, xs: Sequence[int]) -> None:
+        """Put the ticks on these positions, or on some of them if they are many."""
+        shown = xs[:: -(-len(xs) // _MOST_TICKS)] if xs else ()
+        self.getAxis("bottom").setTicks([[(x, str(x)) for x in shown]])
+
+    def count_up_to(self, most: int) -> None:
+        """For counts: start at 0 and tick whole numbers only."""
+        self.setYRange(0, max(1, most))
+        self.getAxis("left").setTicks(
+            [[(y, str(y)) for y in range(0, max(1, most) + 1, most // 5 + 1)]]
+        )
+
+    def set_across(self, title: str) -> None:
+        self._titles["bottom"] = title
+        self.getAxis("bottom").setLabel(html.escape(title), color=current_theme().muted.name())
 
     def mark(self, x: float) -> None:
         self.marker.setValue(x)

@@ -1,9 +1,10 @@
-"""Asking where to save a file."""
+"""Asking where to save a file, and whether unsaved work may go."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from inspector.engine.errors import InputError
 from inspector.formats.files import write_atomically
@@ -15,6 +16,18 @@ def ask_where(parent: QWidget, suggestion: str, kind: str) -> Path | None:
     ending = Path(suggestion).suffix
     name, _ = QFileDialog.getSaveFileName(parent, "Export", suggestion, f"{kind} (*{ending})")
     return Path(name) if name else None
+
+
+def may_discard(parent: QWidget, what: str) -> bool:
+    buttons = QMessageBox.StandardButton
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, "Unsaved Edits", "", buttons.Discard | buttons.Cancel, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"Your edits to {what} have not been saved.")
+    box.setDefaultButton(buttons.Cancel)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box.exec() == buttons.Discard
 
 
 def export(

@@ -1,0 +1,220 @@
+"""Opens, edits, saves and watches the ruleset, and knows which slider is being looked at."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec import structs
+from PySide6.QtCore import QObject, Signal
+
+from inspector.engine.empire.household import Circumstances
+from inspector.engine.errors import InputError
+from inspector.engine.policies.requirements import Context
+from inspector.engine.policies.ruleset import Ruleset
+from inspector.engine.policies.table import Table, tabulate
+from inspector.engine.progress import Progress
+from inspector.engine.scenario.policy_laws import city_context
+from inspector.engine.words import counted
+from inspector.formats.freeciv import saving
+from inspector.formats.freeciv.reader import RulesetFiles, bundled_ruleset, read_ruleset, reread
+from inspector.models.disk_watcher import DiskWatcher
+from inspector.models.jobs import Job
+from inspector.models.policies.rows import OWN_OUTPUT
+from inspector.models.policies.setup import PolicySetup
+from inspector.models.workspace import Workspace
+
+Revision = Callable[[RulesetFiles], RulesetFiles]
+_tabulated = lru_cache(maxsize=4)(tabulate)
+
+
+class PolicyDesk(QObject):
+    """``saved`` is the ruleset as it stands on disk. It is kept out of the undo history."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.workspace = workspace
+        self.saved = bundled_ruleset()
+        self.hand_set: Context | None = None
+        """The context in which effects are judged, unless it is the selected city."""
+        self._untouched = PolicySetup(self.saved, self.saved.ruleset.defaults)
+        self._chosen = 0
+        self._revisions: list[tuple[str, Revision]] = []
+        self.loader, self._editor, self._checker = Job(self), Job(self), Job(self)
+        self.loader.finished.connect(self._adopt)
+        self._editor.finished.connect(self._take_revised)
+        self._editor.failed.connect(self._refuse_revision)
+        self._checker.finished.connect(self._take_reread)
+        for job in (self.loader, self._checker):
+            job.failed.connect(workspace.report_problem)
+        self._watcher = DiskWatcher(self)
+        self._watcher.touched.connect(self._check_disk)
+        workspace.changed.connect(self.changed)
+        workspace.unsaved_work.append(lambda: self.title * self.is_edited)
+
+    @property
+    def setup(self) -> PolicySetup:
+        return self.workspace.document.policies or self._untouched
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.setup.ruleset
+
+    @property
+    def title(self) -> str:
+        return "the bundled policies" if self.saved.is_bundled else self.saved.ruleset.name
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(saving.changed_files(self.saved, self.setup.files))
+
+    @property
+    def is_revising(self) -> bool:
+        return bool(self._revisions)
+
+    @property
+    def chosen(self) -> int | None:
+        """The slider that the details are about. None if the ruleset has no multiplier."""
+        count = len(self.ruleset.multipliers)
+        return min(self._chosen, count - 1) if count else None
+
+    @property
+    def table(self) -> Table | None:
+        return None if self.chosen is None else _tabulated(self.ruleset, self.chosen)
+
+    @property
+    def city_context(self) -> Context:
+        subject = self.workspace.subject
+        city = (
+            subject.report.home.circumstances
+            if subject.report
+            else Circumstances.alone(subject.analysis.city)
+        )
+        return structs.replace(city_context(city, self.setup.granted), output=OWN_OUTPUT)
+
+    @property
+    def context(self) -> Context:
+        return self.hand_set or self.city_context
+
+    def choose(self, slider: int) -> None:
+        if slider != self._chosen:
+            self._chosen = slider
+            self.changed.emit()
+
+    def set_context(self, context: Context | None) -> None:
+        self.hand_set = context
+        self.changed.emit()
+
+    def _put(self, text: str, setup: PolicySetup, control: str | None = None) -> None:
+        if setup != self.setup:
+            self.workspace.history.edit(text, "policies", setup, control)
+
+    def move(self, targets: dict[int, int], control: str | None = None) -> None:
+        """Set sliders, and look at the first of them."""
+        sliders = self.ruleset.multipliers
+        positions = tuple(targets.get(n, at) for n, at in enumerate(self.setup.positions))
+        first = next(iter(targets))
+        self.choose(first)
+        text = f"set {sliders[first].rule_name} to {targets[first]}"
+        self._put(text, structs.replace(self.setup, positions=positions), control)
+
+    def reset_sliders(self) -> None:
+        self._put(
+            "reset the policies", structs.replace(self.setup, positions=self.ruleset.defaults)
+        )
+
+    def grant(self, building: str, granted: bool) -> None:
+        names = self.setup.granted | {building} if granted else self.setup.granted - {building}
+        text = f"{'give every city' if granted else 'take away'} {building}"
+        self._put(text, structs.replace(self.setup, granted=names))
+
+    def set_applied(self, applied: bool) -> None:
+        text = f"switch the policies {'on' if applied else 'off'}"
+        self._put(text, structs.replace(self.setup, applied=applied))
+
+    def revise(self, text: str, revision: Revision) -> None:
+        """Edits queue up and run in the background, since one can mean parsing a large file."""
+        self._revisions.append((text, revision))
+        if len(self._revisions) == 1:
+            self._run_revision()
+
+    def _run_revision(self) -> None:
+        if self._revisions:
+            files, revision = self.setup.files, self._revisions[0][1]
+            self._editor.start(lambda _: (files, revision(files)))
+
+    def _take_revised(self, versions: tuple[RulesetFiles, RulesetFiles]) -> None:
+        before, after = versions
+        text, _ = self._revisions.pop(0)
+        # An undo or a reload may have come in between.
+        if before is self.setup.files:
+            if len(after.ruleset.multipliers) > len(before.ruleset.multipliers):
+                self._chosen = len(after.ruleset.multipliers) - 1
+            self._put(text, self.setup.with_files(after))
+        self.changed.emit()
+        self._run_revision()
+
+    def _refuse_revision(self, error: InputError) -> None:
+        self._revisions.pop(0)
+        self.workspace.report_problem(InputError(f"The edit was not made: {error.cause}"))
+        self.changed.emit()
+        self._run_revision()
+
+    def open(self, path: Path | None) -> None:
+        """Open a ruleset, or the bundled one. If it is faulty, the present one stays."""
+        data_path = self.workspace.preferences.data_folders
+        self.loader.start(lambda _: read_ruleset(path, data_path) if path else bundled_ruleset())
+
+    def _settle_on(self, files: RulesetFiles, setup: PolicySetup) -> None:
+        self.saved = files
+        self._watcher.watch(() if files.is_bundled else files.watched)
+        self.workspace.history.reset("policies", setup)
+
+    def _adopt(self, files: RulesetFiles) -> None:
+        again = files.path == self.saved.path
+        if not again:
+            self._chosen, self.hand_set = 0, None
+        self.workspace.notified.emit("", False)
+        self._settle_on(
+            files,
+            self.setup.with_files(files) if again else PolicySetup(files, files.ruleset.defaults),
+        )
+
+    def difference(self) -> str:
+        return saving.difference(self.saved, self.setup.files)
+
+    def save(self, copy_to: Path | None = None) -> None:
+        try:
+            if copy_to:
+                copy = saving.save_copy(self.setup.files, copy_to)
+                self._settle_on(copy, self.setup.with_files(copy))
+                message = f"Saved a copy in {copy_to}. It is now the open ruleset."
+            else:
+                written = saving.save(self.saved, self.setup.files)
+                self.saved = self.setup.files
+                message = f"Saved {counted(len(written), 'file')} of {self.title}."
+        except InputError as error:
+            self.workspace.report_problem(error)
+            return
+        self.workspace.notified.emit(message, False)
+        self.changed.emit()
+
+    def _check_disk(self) -> None:
+        saved = self.saved
+
+        def look(_progress: Progress) -> tuple[RulesetFiles, RulesetFiles | None]:
+            return saved, reread(saved) if saving.changed_on_disk(saved) else None
+
+        self._checker.start(look)
+
+    def _take_reread(self, versions: tuple[RulesetFiles, RulesetFiles | None]) -> None:
+        checked, fresh = versions
+        if fresh is None or checked is not self.saved:
+            return
+        if self.is_edited:
+            cause = "changed on disk while you have unsaved edits. Reload takes the disk's version."
+            self.workspace.report_problem(InputError(cause, self.title))
+        else:
+            self._adopt(fresh)
+            self.workspace.notified.emit(f"{self.title} changed on disk and was reloaded.", False)

@@ -1,0 +1,146 @@
+"""Edits the chosen multiplier's numbers and its effects, and adds or removes either."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSpinBox, QWidget
+
+from inspector.engine.policies.requirements import Requirement
+from inspector.engine.policies.ruleset import INT32, NUMBERS, Effect, Multiplier
+from inspector.engine.policies.table import Table
+from inspector.engine.policies.vocabulary import OUTPUTS, TYPES
+from inspector.engine.scenario.policy_laws import LEVERS
+from inspector.formats.freeciv import editing
+from inspector.models.policies.desk import PolicyDesk
+from inspector.views.widgets.basics import (
+    LiveView,
+    boxed,
+    button,
+    column,
+    label,
+    row,
+    scrolling,
+    silently,
+)
+from inspector.views.widgets.controls import Choice, Spin
+
+_ANY_OUTPUT = "No output"
+_PER_ROW = 4
+
+
+def _spin(name: str) -> QSpinBox:
+    spin = Spin(name)
+    spin.setRange(INT32.start, INT32.stop - 1)
+    spin.setFixedWidth(spin.fontMetrics().horizontalAdvance("-100000") + 28)
+    return spin
+
+
+class Editor(LiveView):
+    def __init__(self, desk: PolicyDesk) -> None:
+        super().__init__(desk.workspace, desk.changed)
+        self._desk = desk
+        self._listed: object = None
+        self.numbers = {name: _spin(name) for name in NUMBERS}
+        self.values: dict[str, QSpinBox] = {}
+        self.removers: dict[str, QPushButton] = {}
+        grid = QGridLayout()
+        for place, (name, spin) in enumerate(self.numbers.items()):
+            spin.valueChanged.connect(partial(self._set_number, name))
+            line, side = divmod(place, _PER_ROW)
+            grid.addWidget(label(name), line, 2 * side)
+            grid.addWidget(spin, line, 2 * side + 1)
+        grid.setColumnStretch(2 * _PER_ROW, 1)
+
+        self.new_type = Choice("The new effect's type", [*LEVERS, *sorted(TYPES - LEVERS.keys())])
+        self.new_type.setEditable(True)
+        self.new_type.setMinimumContentsLength(18)
+        self.new_output = Choice("The new effect's output", [_ANY_OUTPUT, *OUTPUTS])
+        self.new_building = QLineEdit(placeholderText="Needs a building (optional)")
+        self.new_building.setAccessibleName("The building that the new effect needs")
+        self.add_effect = button("Add effect", self._add_effect)
+        self._effects = column()
+        self._effect_rows: QWidget | None = None
+        adding = row(self.new_type, self.new_output, self.new_building, self.add_effect)
+        self._slider_part = boxed(column(grid, self._effects, adding, None))
+
+        self.new_name = QLineEdit(placeholderText="A new policy's name")
+        self.new_name.setAccessibleName("A new policy's name")
+        self.new_name.returnPressed.connect(self._add_policy)
+        self.add_policy = button("Add policy", self._add_policy)
+        self.remove_policy = button("Remove this policy", self._remove_policy, "Its effects go too")
+        footer = row(self.new_name, self.add_policy, None, self.remove_policy)
+        self.setLayout(column(scrolling(self._slider_part), footer, margin=6))
+
+    def _list_effects(self, table: Table) -> None:
+        if self._effect_rows:
+            self._effect_rows.hide()
+            self._effect_rows.deleteLater()
+        self.values, self.removers, grid = {}, {}, QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(2)
+        for line, each in enumerate(table.columns):
+            section = each.effect.section
+            spin = self.values[section] = _spin(f"Value of {each.heading}")
+            spin.valueChanged.connect(partial(self._set_value, section))
+            remove = self.removers[section] = button(
+                "Remove", partial(self._remove_effect, section)
+            )
+            remove.setAccessibleName(f"Remove {each.heading}")
+            for side, widget in enumerate(
+                (label(each.heading), spin, remove, label(f"[{section}]", muted=True))
+            ):
+                grid.addWidget(widget, line, side)
+        grid.setColumnStretch(3, 1)
+        self._effect_rows = boxed(grid)
+        self._effects.addWidget(self._effect_rows)
+
+    def refresh(self) -> None:
+        table = self._desk.table
+        self._slider_part.setVisible(table is not None)
+        self.remove_policy.setEnabled(table is not None)
+        if table is None or self._desk.is_revising:
+            return
+        listing = [(each.heading, each.effect.section) for each in table.columns]
+        if listing != self._listed:
+            self._listed = listing
+            self._list_effects(table)
+        shown = [(spin, getattr(table.multiplier, name)) for name, spin in self.numbers.items()]
+        shown += [(self.values[each.effect.section], each.effect.value) for each in table.columns]
+        for spin, value in shown:
+            with silently(spin):
+                spin.setValue(value)
+
+    def _set_number(self, name: str, value: int) -> None:
+        if (index := self._desk.chosen) is not None:
+            self._desk.revise(
+                f"set {name} to {value}",
+                lambda files: editing.change_multiplier(files, index, **{name: value}),
+            )
+
+    def _set_value(self, section: str, value: int) -> None:
+        self._desk.revise(
+            f"set {section} to {value}", lambda files: editing.change_effect(files, section, value)
+        )
+
+    def _remove_effect(self, section: str) -> None:
+        self._desk.revise(f"remove {section}", lambda files: editing.remove_effect(files, section))
+
+    def _add_effect(self) -> None:
+        reqs = []
+        if building := self.new_building.text().strip():
+            reqs.append(Requirement("Building", building, "City"))
+        if self.new_output.currentIndex():
+            reqs.append(Requirement("OutputType", self.new_output.currentText(), "Local"))
+        effect = Effect(self.new_type.currentText().strip(), 1, self._desk.chosen, tuple(reqs))
+        self._desk.revise(f"add {effect.type}", lambda files: editing.add_effect(files, effect))
+
+    def _add_policy(self) -> None:
+        slider = Multiplier(self.new_name.text().strip(), start=0, stop=4, step=1, default=0)
+        self.new_name.clear()
+        self._desk.revise(f"add {slider.name}", lambda files: editing.add_multiplier(files, slider))
+
+    def _remove_policy(self) -> None:
+        if (index := self._desk.chosen) is not None:
+            name = self._desk.ruleset.multipliers[index].rule_name
+            self._desk.revise(
+                f"remove {name}", lambda files: editing.remove_multiplier(files, index)
+            )

@@ -1,0 +1,79 @@
+"""The designer types the results wanted, and gets the numbers that give them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from inspector.engine.policies.fit import Fit, fit
+from inspector.engine.words import counted, listed
+from inspector.formats.freeciv.editing import apply_fit
+from inspector.models.policies.desk import PolicyDesk
+from inspector.models.policies.wishes import WishModel
+from inspector.views.widgets.basics import boxed, button, column, label, row
+from inspector.views.widgets.computed import ComputedView, Request
+
+_HINT = "Type the result that you want at each position. Delete empties a cell: any result will do."
+
+
+def _outcome(found: Fit) -> str:
+    numbers = (
+        f"offset {found.offset}, factor {found.factor}, values {listed(map(str, found.values))}"
+    )
+    if found.is_exact:
+        return f"Exact: {numbers}."
+    cells = counted(found.misses, "cell")
+    return f"Nearest: {numbers}. It misses {cells}, by at most {found.worst_miss}."
+
+
+class FitView(ComputedView[Fit]):
+    def __init__(self, desk: PolicyDesk) -> None:
+        super().__init__(desk.workspace, "Fitting…", desk.changed)
+        self._desk = desk
+        self.wishes = WishModel(self)
+        self.table = QTableView()
+        self.table.setAccessibleName("The results wanted")
+        self.table.setModel(self.wishes)
+        self.table.setTabKeyNavigation(False)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.outcome = label(wrap=True)
+        self.clear = button("Empty all", self._empty_all)
+        self.apply = button("Use these numbers", self._apply)
+        footer = row(self.outcome, self.clear, self.apply)
+        footer.setStretch(0, 1)
+        self.arrange(boxed(column(self.table, footer, spacing=4)))
+        self.wishes.dataChanged.connect(self.invalidate)
+        delete = QShortcut(QKeySequence(QKeySequence.StandardKey.Delete), self.table)
+        delete.setContext(Qt.ShortcutContext.WidgetShortcut)
+        delete.activated.connect(self._empty_selected)
+
+    def _empty_all(self) -> None:
+        self.wishes.start_from(self.wishes.table, blank=True)
+        self.invalidate()
+
+    def _empty_selected(self) -> None:
+        for index in self.table.selectionModel().selectedIndexes():
+            self.wishes.setData(index, "")
+
+    def request(self) -> Request[Fit] | None:
+        table = self._desk.table
+        if table != self.wishes.table:
+            self.wishes.start_from(table)
+        wanted = tuple(map(tuple, self.wishes.wanted))
+        if table is None or wanted == tuple(each.values for each in table.columns):
+            return None
+        if all(cell is None for cells in wanted for cell in cells):
+            return None
+        return (table, wanted), lambda progress: fit(table, wanted, progress)
+
+    def outdate(self) -> None:
+        self.apply.setEnabled(False)
+
+    def present(self, result: Fit | None) -> None:
+        self.wishes.show_fit(result)
+        self.outcome.setText(_outcome(result) if result else _HINT)
+        self.apply.setEnabled(result is not None)
+
+    def _apply(self) -> None:
+        if (found := self.result) and (index := self._desk.chosen) is not None:
+            self._desk.revise("use the fit", lambda files: apply_fit(files, index, found))

@@ -1,0 +1,97 @@
+"""Puts the faces, the sliders and the chosen slider's details together."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget
+
+from inspector.engine.happiness.verdict import verdict
+from inspector.models.policies.desk import PolicyDesk
+from inspector.models.workspace import Workspace
+from inspector.views.happiness.panel import AnalysisPanel
+from inspector.views.policies.editor import Editor
+from inspector.views.policies.effects import EffectsView
+from inspector.views.policies.fit_view import FitView
+from inspector.views.policies.ruleset_bar import RulesetBar
+from inspector.views.policies.sliders import SliderList
+from inspector.views.policies.texts import HelpView, LintView
+from inspector.views.theme import scaled_font
+from inspector.views.widgets.basics import LiveView, boxed, column, label, row
+from inspector.views.widgets.lazy import Lazy
+
+if TYPE_CHECKING:
+    from inspector.views.policies.positions import PositionsView
+    from inspector.views.policies.sweeps import SweepView, TwoSliderView
+
+_WHOSE_RULES = "Civilization II's phases with the policies' effects, not Freeciv's own rules."
+_SWITCHED_OFF = "The policies are switched off, so these are Civilization II's faces alone."
+_SIDE_LETTERS = 44
+
+
+class PoliciesPage(LiveView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.desk = desk = PolicyDesk(workspace)
+        self.verdict = label()
+        self.verdict.setFont(scaled_font(self, 1.1, bold=True))
+        self.verdict.setMinimumWidth(1)
+        self.whose_rules = label(muted=True)
+        self.whose_rules.setMinimumWidth(1)
+        self.panel = AnalysisPanel()
+        self.bar, self.sliders = RulesetBar(desk), SliderList(desk)
+        self.effects, self.lint = EffectsView(desk), LintView(desk)
+        self.positions, self.sweep = Lazy(self._build_positions), Lazy(self._build_sweep)
+        self.two_sliders = Lazy(self._build_two_sliders)
+        self.editor, self.fit = Lazy(lambda: Editor(desk)), Lazy(lambda: FitView(desk))
+        self.help = Lazy(lambda: HelpView(desk))
+
+        self.details = QTabWidget(documentMode=True)
+        for view, title in (
+            (self.effects, "Effects"),
+            (self.positions, "Table"),
+            (self.sweep, "Empire"),
+            (self.two_sliders, "Two sliders"),
+            (self.editor, "Edit"),
+            (self.fit, "Fit"),
+            (self.help, "Help text"),
+            (self.lint, "Lint"),
+        ):
+            self.details.addTab(view, title)
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        splitter.setObjectName("policies")
+        splitter.addWidget(self.panel)
+        splitter.addWidget(self.details)
+        splitter.setSizes([5600, 4400])
+        main = column(self.verdict, self.whose_rules, splitter, margin=8, spacing=2)
+        main.setStretch(2, 1)
+        side = boxed(column(self.bar, self.sliders, spacing=0))
+        side.setFixedWidth(_SIDE_LETTERS * self.fontMetrics().averageCharWidth())
+        self.setLayout(row(main, side, spacing=0))
+        self.lint.counted.connect(self._count_findings)
+        self.lint.refresh()
+
+    def _build_positions(self) -> "PositionsView":
+        from inspector.views.policies.positions import PositionsView
+
+        return PositionsView(self.desk)
+
+    def _build_sweep(self) -> "SweepView":
+        from inspector.views.policies.sweeps import SweepView
+
+        return SweepView(self.desk)
+
+    def _build_two_sliders(self) -> "TwoSliderView":
+        from inspector.views.policies.sweeps import TwoSliderView
+
+        return TwoSliderView(self.desk)
+
+    def _count_findings(self, count: int) -> None:
+        self.details.setTabText(
+            self.details.indexOf(self.lint), f"Lint ({count})" if count else "Lint"
+        )
+
+    def refresh(self) -> None:
+        subject = self.workspace.subject
+        self.verdict.setText(verdict(subject.name, subject.analysis))
+        self.whose_rules.setText(_WHOSE_RULES if self.desk.setup.applied else _SWITCHED_OFF)
+        self.panel.show_analysis(subject.analysis, before=subject.before)

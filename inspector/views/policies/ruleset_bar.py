@@ -1,0 +1,101 @@
+"""The name of the open ruleset, and the ways to open and save one."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu, QPushButton
+
+from inspector.formats.freeciv.data_path import installed_rulesets, rulesets_in
+from inspector.models.policies.desk import PolicyDesk
+from inspector.models.table import as_tooltip
+from inspector.views.widgets.basics import LiveView, button, column, label, literal, row
+from inspector.views.widgets.difference_dialog import DifferenceDialog
+from inspector.views.widgets.job_status import JobStatus
+from inspector.views.widgets.saving import may_discard
+
+
+class RulesetBar(LiveView):
+    def __init__(self, desk: PolicyDesk) -> None:
+        super().__init__(desk.workspace, desk.changed)
+        self._desk = desk
+        self.title = label(bold=True, wrap=True)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.open = QPushButton("Open")
+        self.open.setMenu(self.menu)
+        self.save = button("Save…", self._preview, "Show what would change, then save it")
+        self.reset = button("Defaults", desk.reset_sliders, "Put every slider at its default")
+        self.applied = QCheckBox("Apply to the cities, on every page")
+        self.applied.clicked.connect(desk.set_applied)
+        buttons = row(self.open, self.save, self.reset)
+        status = JobStatus(desk.loader, "Opening…")
+        self.setLayout(column(self.title, buttons, self.applied, status, margin=8, spacing=4))
+
+    def refresh(self) -> None:
+        desk = self._desk
+        name = (
+            "The bundled policies"
+            if desk.saved.is_bundled
+            else f"{desk.title} ({desk.ruleset.dialect})"
+        )
+        self.title.setText(name + ", edited" * desk.is_edited)
+        self.title.setToolTip("" if desk.saved.is_bundled else as_tooltip(str(desk.saved.path)))
+        self.save.setEnabled(desk.is_edited or desk.saved.is_bundled)
+        self.reset.setEnabled(desk.setup.positions != desk.ruleset.defaults)
+        self.applied.setChecked(desk.setup.applied)
+
+    def _fill_menu(self) -> None:
+        menu, desk = self.menu, self._desk
+        menu.clear()
+        menu.addAction("A Ruleset's &Folder…", self._ask_for_folder)
+        menu.addAction("&One File…", self._ask_for_file)
+        menu.addAction("The &Bundled Policies", partial(self.open_ruleset, None))
+        if not desk.saved.is_bundled:
+            menu.addAction("&Reload", partial(self.open_ruleset, desk.saved.path))
+        menu.addSeparator()
+        chosen = [
+            path
+            for folder in self.workspace.preferences.data_folders
+            for path in rulesets_in(folder)
+        ]
+        for path in dict.fromkeys([*chosen, *installed_rulesets()]):
+            menu.addAction(
+                literal(f"{path.name}  ({path.parent})"), partial(self.open_ruleset, path)
+            )
+        menu.addAction("Point to Freeciv's &Data Folder…", self._ask_for_data)
+
+    def open_ruleset(self, path: Path | None) -> None:
+        if not self._desk.is_edited or may_discard(self, self._desk.title):
+            self._desk.open(path)
+
+    def _ask_for_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Open a Ruleset's Folder"):
+            self.open_ruleset(Path(folder))
+
+    def _ask_for_file(self) -> None:
+        kinds = "Freeciv rulesets (*.ruleset *.serv);;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Open a Ruleset", "", kinds)[0]:
+            self.open_ruleset(Path(name))
+
+    def _ask_for_data(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Freeciv's Data Folder"):
+            self.workspace.preferences.remember_data_folder(Path(folder))
+            found = len(rulesets_in(Path(folder)))
+            message = (
+                f"Includes are now also looked for in {folder}. Rulesets found there: {found}."
+            )
+            self.workspace.notified.emit(message, False)
+
+    def _preview(self) -> None:
+        desk = self._desk
+        if not desk.saved.is_bundled:
+            DifferenceDialog(self, desk.difference(), desk.save).open()
+        elif desk.is_edited:
+            note = "The bundled policies are saved as a copy, in a folder that you choose next."
+            DifferenceDialog(self, desk.difference(), self._save_copy, note).open()
+        else:
+            self._save_copy()
+
+    def _save_copy(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Save a Copy in This Folder"):
+            self._desk.save(copy_to=Path(folder))

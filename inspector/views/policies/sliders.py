@@ -1,0 +1,156 @@
+"""One slider for each multiplier, with its default marked and its mapping worked out."""
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QStyle, QStyleOptionSlider, QWidget
+
+from inspector.engine.policies.requirements import Context, judge
+from inspector.engine.policies.ruleset import Multiplier
+from inspector.engine.policies.wording import hundredths, mapping
+from inspector.engine.words import counted
+from inspector.models.policies.desk import PolicyDesk
+from inspector.models.table import as_tooltip
+from inspector.views.theme import current_theme
+from inspector.views.widgets.basics import LiveView, boxed, column, label, row, scrolling, silently
+from inspector.views.widgets.controls import Slider
+
+_MOST_TICKS = 25
+
+
+class PolicySlider(QWidget):
+    """The slider counts positions, so it cannot rest between two steps."""
+
+    def __init__(self, desk: PolicyDesk, index: int) -> None:
+        super().__init__()
+        self._desk, self._index, self.is_chosen = desk, index, False
+        self._shown: object = None
+        self.multiplier: Multiplier = desk.ruleset.multipliers[index]
+        self.name, self.value = label(bold=True, wrap=True), label(bold=True)
+        self.mapping, self.help = label(muted=True), label(wrap=True)
+        self.slider = Slider()
+        self.slider.setPageStep(1)
+        self.slider.installEventFilter(self)
+        heading = row(self.name, self.value)
+        heading.setStretch(0, 1)
+        layout = column(heading, self.slider, self.mapping, self.help, spacing=1)
+        layout.insertSpacing(2, 5)
+        layout.setContentsMargins(10, 5, 8, 6)
+        self.setLayout(layout)
+        self.slider.valueChanged.connect(self._on_move)
+        for ending in (self.slider.sliderReleased, self.slider.left):
+            ending.connect(desk.workspace.history.end_gesture)
+        self.slider.sliderReleased.connect(self._on_release)
+
+    def _on_release(self) -> None:
+        self._desk.choose(self._index)
+        self._desk.changed.emit()
+
+    def _on_move(self, place: int) -> None:
+        self._desk.move({self._index: self.multiplier.positions[place]}, f"slider {self._index}")
+
+    def show_state(
+        self, multiplier: Multiplier, target: int, context: Context, chosen: bool
+    ) -> None:
+        verdict = judge(multiplier.reqs, context)
+        position = multiplier.default if verdict.failed else target
+        if (multiplier, target, verdict, chosen) == self._shown:
+            return
+        if self._shown is None or (multiplier, chosen) != (self.multiplier, self.is_chosen):
+            self._describe(multiplier, chosen)
+        self._shown = (multiplier, target, verdict, chosen)
+        with silently(self.slider):
+            self.slider.setValue(multiplier.positions.index(target))
+        self.slider.setEnabled(not verdict.failed)
+        self.value.setText(hundredths(position))
+        self.mapping.setWordWrap(bool(verdict.failed))
+        locked = f"Locked at its default: {verdict.reason}\n" * bool(verdict.failed)
+        self.mapping.setText(locked + mapping(multiplier, position))
+        self.slider.setAccessibleDescription(self.mapping.text())
+
+    def _describe(self, multiplier: Multiplier, chosen: bool) -> None:
+        self.multiplier, self.is_chosen = multiplier, chosen
+        paragraphs = list(multiplier.helptext)
+        if multiplier.minimum_turns > 0:
+            paragraphs.append(
+                f"In a game, changes must be {counted(multiplier.minimum_turns, 'turn')} apart."
+            )
+        self.name.setText(multiplier.name)
+        self.help.setText("\n\n".join(paragraphs))
+        self.help.setVisible(chosen and bool(paragraphs))
+        self.setToolTip(as_tooltip(f"The triangle marks the default, {multiplier.default}."))
+        self.slider.setAccessibleName(multiplier.name)
+        with silently(self.slider):
+            self.slider.setMaximum(len(multiplier.positions) - 1)
+        self.update()
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.KeyRelease:
+            # Arriving by Tab. A press would move the sliders under the pointer before the drag.
+            self._desk.choose(self._index)
+        return False
+
+    def mousePressEvent(self, _event: QMouseEvent) -> None:
+        self._desk.choose(self._index)
+
+    def _x_of(self, place: int) -> float:
+        option = QStyleOptionSlider()
+        self.slider.initStyleOption(option)
+        option.sliderPosition = place
+        parts = QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle
+        return self.slider.x() + self.style().subControlRect(*parts, self.slider).center().x() + 1
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        theme, positions = current_theme(), self.multiplier.positions
+        top, first, last = (
+            self.slider.geometry().bottom() + 1,
+            self._x_of(0),
+            self._x_of(len(positions) - 1),
+        )
+        pitch = (last - first) / max(1, len(positions) - 1)
+        with QPainter(self) as painter:
+            if self.is_chosen:
+                painter.fillRect(self.rect(), theme.base)
+                painter.fillRect(0, 0, 3, self.height(), theme.accent)
+            painter.setPen(theme.line)
+            painter.drawLine(self.rect().bottomLeft(), self.rect().bottomRight())
+            for place in range(len(positions) if len(positions) <= _MOST_TICKS else 0):
+                painter.drawLine(
+                    QPointF(first + place * pitch, top), QPointF(first + place * pitch, top + 3)
+                )
+            x = first + positions.index(self.multiplier.snap(self.multiplier.default)) * pitch
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.gold)
+            painter.drawPolygon(
+                QPolygonF([QPointF(x, top - 1), QPointF(x + 5, top + 6), QPointF(x - 5, top + 6)])
+            )
+
+
+class SliderList(LiveView):
+    def __init__(self, desk: PolicyDesk) -> None:
+        super().__init__(desk.workspace, desk.changed)
+        self._desk = desk
+        self.sliders: list[PolicySlider] = []
+        self._empty = label(
+            "This ruleset has no multiplier. Add one under Edit.", wrap=True, muted=True
+        )
+        self._empty.setMargin(10)
+        self._layout = column(self._empty, None, spacing=0)
+        self.setLayout(column(scrolling(boxed(self._layout))))
+
+    def refresh(self) -> None:
+        desk = self._desk
+        multipliers, context = desk.ruleset.multipliers, desk.context
+        while len(self.sliders) > len(multipliers):
+            gone = self.sliders.pop()
+            gone.hide()
+            gone.deleteLater()
+        for index in range(len(self.sliders), len(multipliers)):
+            self.sliders.append(PolicySlider(desk, index))
+            self._layout.insertWidget(index, self.sliders[-1])
+        self._empty.setVisible(not multipliers)
+        # Help that opens or closes in mid-drag would pull the slider from under the pointer.
+        dragging = any(each.slider.isSliderDown() for each in self.sliders)
+        for index, each in enumerate(self.sliders):
+            chosen = each.is_chosen if dragging else index == desk.chosen
+            each.show_state(multipliers[index], desk.setup.positions[index], context, chosen)
