@@ -10,7 +10,9 @@ from inspector.engine.empire.changes import Change
 from inspector.engine.happiness.sandbox import SandboxCity
 
 if TYPE_CHECKING:
+    from inspector.models.buildings.setup import BuildingSetup
     from inspector.models.policies.setup import PolicySetup
+    from inspector.models.world.setup import WorldSetup
 
 
 class Document(Struct, frozen=True):
@@ -20,7 +22,9 @@ class Document(Struct, frozen=True):
     changes: tuple[Change, ...] = ()
     """The what-ifs on top of the open game."""
     policies: "PolicySetup | None" = None
-    """None until the user touches the Policies page, so that start-up reads no ruleset."""
+    """This and the next parts are None until their page is used, so that start-up is short."""
+    buildings: "BuildingSetup | None" = None
+    world: "WorldSetup | None" = None
 
 
 class _Edit(QUndoCommand):

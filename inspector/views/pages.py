@@ -24,6 +24,8 @@ PAGES = {
     "happiness": Page("Happiness", "HappinessPage"),
     "empire": Page("Empire", "EmpirePage"),
     "policies": Page("Policies", "PoliciesPage", has_what_if=False),
+    "buildings": Page("Buildings", "BuildingsPage", has_what_if=False),
+    "world": Page("World", "WorldPage", lists_cities=False, has_what_if=False),
 }
 
 
