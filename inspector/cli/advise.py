@@ -22,7 +22,17 @@ def run(options: Namespace) -> int:
 
     def describe(name: str) -> str | dict[str, Any]:
         survey = open_save(name)
-        cases = [(r, advise(survey, r.city.slot, goal)) for r in chosen_cities(survey, options)]
+        cases = [
+            (
+                r,
+                advise(
+                    survey,
+                    r.city.slot,
+                    Goal.CALM_GROWTH if r.riots_next and goal is Goal.CALM else goal,
+                ),
+            )
+            for r in chosen_cities(survey, options)
+        ]
         if options.json:
             return {"file": name, "cities": [advice_json(survey, *case) for case in cases]}
         warnings = [democracy_warning(survey, owner) for owner in range(len(survey.game.civs))]

@@ -9,6 +9,7 @@ from inspector.engine.empire.remedies import (
     fewest_entertainers,
     lowest_luxury_rate,
 )
+from inspector.engine.empire.search import Goal
 from inspector.engine.empire.survey import CityReport, Survey
 from inspector.engine.happiness.verdict import verdict
 from inspector.engine.words import counted
@@ -19,7 +20,7 @@ INCOMPLETE = "There are too many combinations to try; the largest are left out."
 
 def price_text(remedy: Remedy) -> str:
     parts = [f"{remedy.effect.text} a turn"] * any(remedy.effect)
-    parts += [f"{remedy.shields_to_build} shields to build"] * bool(remedy.shields_to_build)
+    parts += [f"{remedy.shields_to_build} shields to build or buy"] * bool(remedy.shields_to_build)
     return "; ".join(parts) or "free"
 
 
@@ -41,6 +42,7 @@ def _remedy_json(remedy: Remedy) -> dict[str, Any]:
 
 
 def advice_json(survey: Survey, report: CityReport, advice: Advice) -> dict[str, Any]:
+    for_growth = advice.goal is Goal.CALM_GROWTH
     return {
         "slot": report.city.slot,
         "name": report.city.name,
@@ -49,7 +51,8 @@ def advice_json(survey: Survey, report: CityReport, advice: Advice) -> dict[str,
         "riots_on_growth_in": report.turns_to_grow if report.riots_next else None,
         "fewest_entertainers": fewest_entertainers(survey, report.city.slot),
         "lowest_luxury_rate": lowest_luxury_rate(report),
-        "remedies": [_remedy_json(remedy) for remedy in advice.remedies],
+        "remedies": [_remedy_json(remedy) for remedy in advice.remedies if not for_growth],
+        "growth_remedies": [_remedy_json(remedy) for remedy in advice.remedies if for_growth],
         "complete": advice.complete,
     }
 
@@ -57,7 +60,7 @@ def advice_json(survey: Survey, report: CityReport, advice: Advice) -> dict[str,
 def advice_text(report: CityReport, advice: Advice) -> str:
     lines = [verdict(report.city.name, report.analysis)]
     if warning := growth_warning(report):
-        lines.append(f"  {warning}.")
+        lines.append(f"  {warning}." + " To keep it calm then:" * (advice.goal is Goal.CALM_GROWTH))
     for number, remedy in enumerate(advice.remedies, start=1):
         notes = (price_text(remedy), remedy.outlook, *remedy.warnings)
         lines += [f"  {number:>2}. {remedy.text}", f"      {'; '.join(filter(None, notes))}"]

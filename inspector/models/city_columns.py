@@ -62,6 +62,8 @@ def _growth(report: CityReport) -> Cell:
 
 def _status(report: CityReport) -> Cell:
     cell = status_cell(report)
+    if report.riots_next:
+        return Cell(f"Riots in {report.turns_to_grow}", tone=cell.tone)
     return Cell(cell.text, tone=cell.tone)
 
 

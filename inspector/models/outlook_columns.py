@@ -50,7 +50,9 @@ def _rates(totals: Totals) -> Cell:
 def government_columns(rules: Rules) -> tuple[Column[Totals], ...]:
     return (
         Column("Government", lambda totals: Cell(rules.governments[totals.government])),
-        Column("Rates", _rates, tip="Luxury, tax and science, brought within the limit"),
+        Column(
+            "Lux / tax / science", _rates, tip="Luxury, tax and science, brought within the limit"
+        ),
         Column("Riots", lambda totals: _count(totals.riots, Tone.BAD), numeric=True),
         Column("Celebrate", lambda totals: _count(totals.celebrations, Tone.GOOD), numeric=True),
         *map(_output_column, ("food", "shields", "gold", "science")),

@@ -26,6 +26,8 @@ Row = TypeVar("Row")
 DISPLAY = int(Qt.ItemDataRole.DisplayRole)
 TOOLTIP = int(Qt.ItemDataRole.ToolTipRole)
 SPOKEN = int(Qt.ItemDataRole.AccessibleTextRole)
+_ALIGNMENT = int(Qt.ItemDataRole.TextAlignmentRole)
+_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
 
 def as_tooltip(text: str) -> str:
@@ -118,9 +120,11 @@ class RowTable(QAbstractTableModel, Generic[Row]):
         return cell.text if role == DISPLAY else cell.text or cell.tip
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        if role not in (DISPLAY, TOOLTIP) or orientation != Qt.Orientation.Horizontal:
+        if role not in (DISPLAY, TOOLTIP, _ALIGNMENT) or orientation != Qt.Orientation.Horizontal:
             return None
         column = self.columns[section]
+        if role == _ALIGNMENT:
+            return _RIGHT if column.numeric else None
         return column.title if role == DISPLAY else as_tooltip(column.tip)
 
 

@@ -156,9 +156,11 @@ class Workspace(QObject):
     def advance_to(self, source: Source) -> None:
         """Take a newer save of the open game, keeping the selection and saying what changed."""
         old, had_changes = self.source.survey, bool(self.document.changes)
-        if not is_same_game(old.game, source.survey.game):
+        same_game = is_same_game(old.game, source.survey.game)
+        if not same_game or source.survey.game.turn < old.game.turn:
             self.adopt(source)
-            self.notified.emit(f"{source.title} is another game, and has been opened.", False)
+            what = "from an earlier turn" if same_game else "another game"
+            self.notified.emit(f"{source.title} is {what}, and has been opened.", False)
             return
         in_sandbox, looked_at = self.selection == SANDBOX, old.realm.cities.get(self.last_city)
         self._take(source)

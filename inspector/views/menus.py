@@ -88,6 +88,7 @@ def _view_menu(menu: QMenu, window: "MainWindow") -> None:
     preferences = workspace.preferences
     for number, (key, page) in enumerate(PAGES.items(), start=1):
         _add(menu, page.title, partial(window.show_page, key), f"Ctrl+{number}")
+    _add(menu, "Re&medies", window.show_remedies, "Ctrl+R")
     _add(menu, "Enter the &Sandbox", window.show_sandbox, "Ctrl+B")
     menu.addSeparator()
     _switch(menu, "&Every Civ", lambda: workspace.every_civ, workspace.show_every_civ, "Ctrl+E")

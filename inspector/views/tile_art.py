@@ -55,13 +55,18 @@ def paint_ground(painter: QPainter, centre: QPointF, height: float, tile: Tile) 
 
 
 def paint_features(
-    painter: QPainter, centre: QPointF, height: float, land: Map, position: Position
+    painter: QPainter,
+    centre: QPointF,
+    height: float,
+    land: Map,
+    position: Position,
+    with_roads: bool = True,
 ) -> None:
     tile, (x, y) = land.tile(position), position
     if tile.river:
         paint_spokes(painter, centre, height, river_banks(land, position), river_pen(height))
     paved = Works.ROAD | Works.CITY
-    if tile.works & paved and tile.terrain != OCEAN:
+    if with_roads and tile.works & paved and tile.terrain != OCEAN:
         beside = ((side, land.locate(x + side[0], y + side[1])) for side in NEIGHBOURS)
         roads = [side for side, place in beside if place and land.works(place) & paved]
         colour = _RAILROAD if tile.works & Works.RAILROAD else _ROAD

@@ -182,6 +182,13 @@ class MainWindow(QMainWindow):
         self.workspace.select(SANDBOX)
         self.docks[1].show()
 
+    def show_remedies(self) -> None:
+        if not self._page.has_what_if:
+            self.show_page("happiness")
+        self.workspace.select(self.workspace.last_city)
+        self.docks[1].show()
+        self.advisor.content.focus_remedies()
+
     def reset_layout(self) -> None:
         self.restoreState(self._default_layout)
         self.resizeDocks(self.docks, _DOCK_WIDTHS, Qt.Orientation.Horizontal)

@@ -13,20 +13,26 @@ def sliders(save):
     from inspector.views.application import staged_window
 
     with staged_window((1280, 720)) as window:
-        window.open_at_once(save)
         luxury = shown(window).advisor.content.form.controls["Luxury"].slider
-        sweep = [*range(1, 8), *range(6, -1, -1)] * 6
-        report("a luxury step, painted: Happiness page", painted_steps(luxury, sweep), 16)
+
+        def first_drags():
+            """Each drag is on a fresh load, so that no step finds its results remembered."""
+            steps = []
+            for _ in range(8):
+                window.open_at_once(save)
+                shown(window)
+                steps += painted_steps(luxury, range(1, 8))
+            return steps
+
+        report("a luxury step, painted: Happiness page", first_drags(), 16)
         window.show_page("empire")
         shown(window)
-        report("a luxury step, painted: Empire page", painted_steps(luxury, sweep), 16)
+        report("a luxury step, painted: Empire page", first_drags(), 16)
         empire = window.pages["empire"].content
         empire.overview.setCurrentWidget(empire.map)
         empire.outlooks.setCurrentWidget(empire.luxury)
         shown(window)
-        report(
-            "a luxury step, painted: with the map and the plots", painted_steps(luxury, sweep), 16
-        )
+        report("a luxury step, painted: with the map and the plots", first_drags(), 16)
 
 
 def main():

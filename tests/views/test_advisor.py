@@ -18,6 +18,7 @@ from tests.gestures import (
     open_file,
     page,
     select_city,
+    shortcut,
     undo,
 )
 
@@ -46,8 +47,11 @@ def test_a_remedy_is_previewed_on_hover_and_applied_by_a_click(window, advisor):
     assert " riots" in verdict(window)
 
     click_cell(remedies, place)
-    # A second click, before the new list has come, must not apply an outdated remedy.
+    # Neither a click on the outdated list nor a double click on the new one applies another.
+    spot = remedies.viewport().mapToGlobal(cell_centre(remedies, 0))
     click_cell(remedies, 0)
+    settle(window)
+    QTest.mouseClick(remedies.viewport(), LEFT, pos=remedies.viewport().mapFromGlobal(spot))
     assert "is calm" in verdict(window)
     click_tab(advisor.tabs, "Changes (1)")
     assert column_texts(advisor.changes.table) == ["Emberwick: 1 entertainer"]
@@ -57,7 +61,8 @@ def test_a_remedy_is_previewed_on_hover_and_applied_by_a_click(window, advisor):
 
 def test_remedies_work_by_keyboard(window, advisor):
     remedies = advisor.remedies.list
-    remedies.setFocus(Qt.FocusReason.TabFocusReason)
+    shortcut(window, Qt.Key.Key_R)
+    assert remedies.hasFocus()
     QTest.keyClick(remedies, Qt.Key.Key_Down)
     QTest.keyClick(remedies, Qt.Key.Key_Return)
     settle(window)
@@ -105,6 +110,21 @@ def test_every_control_makes_a_listed_change(window, advisor):
             QTest.keyClick(control, Qt.Key.Key_Space)
         assert len(column_texts(advisor.changes.table)) == 1, name
         undo(window)
+
+
+def test_rivals_research_stays_secret(window, advisor):
+    controls = advisor.form.controls
+    assert controls["A rival knows Railroad"].isVisible()
+    assert not controls["A rival knows Flight"].isVisible()
+
+
+def test_the_list_states_what_is_in_force(window, advisor):
+    controls = advisor.form.controls
+    choose(controls["Government"], "Democracy")
+    drag(controls["Luxury"].slider, 10)
+    choose(controls["Government"], "Despotism")
+    click_tab(advisor.tabs, "Changes")
+    assert "luxury 60%" in column_texts(advisor.changes.table)[0]
 
 
 def test_tiles_and_specialists_are_clicked_as_in_the_game(window):

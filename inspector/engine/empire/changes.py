@@ -55,10 +55,17 @@ class Change(Struct, frozen=True, tag=True):
     def describe(self, loaded: Game) -> str:
         raise NotImplementedError
 
+    def in_force(self, game: Game) -> "Change":
+        """What the other changes have left of this one, in the game that they all make."""
+        return self
+
 
 class SetRates(Change, frozen=True):
     owner: int
     rates: Rates
+
+    def in_force(self, game: Game) -> Change:
+        return SetRates(self.owner, game.rates[self.owner])
 
     def apply(self, game: Game) -> Game:
         rates = within_limit(self.rates, game.civs[self.owner].government)

@@ -52,7 +52,8 @@ def with_specialists(realm: Realm, slot: int, kind: Specialist, count: int) -> S
     """Take workers off the poorest tiles, or send specialists to the best free ones."""
     city = realm.cities[slot]
     worked, specialists = city.worked, city.specialists
-    while specialists.count(kind) < count and worked:
+    allowed = kind is Specialist.ENTERTAINER or city.size >= SIZE_FOR_TAXMEN
+    while specialists.count(kind) < count and worked and allowed:
         worked, specialists = worked - {_worst_tile(realm, slot, worked)}, (*specialists, kind)
     while specialists.count(kind) > count:
         tile = _next_tile(realm, slot, set(realm.free_tiles(slot)) - worked)
@@ -64,10 +65,10 @@ def with_specialists(realm: Realm, slot: int, kind: Specialist, count: int) -> S
 
 
 def click_tile(realm: Realm, slot: int, index: int) -> SetCitizens:
-    """A worker becomes an entertainer, or a specialist goes to work. The centre resets all."""
+    """A worker becomes an entertainer, or a specialist goes to work. The centre undoes both."""
     city = realm.cities[slot]
     if index == CENTRE:
-        return SetCitizens.of(realm.origin.cities[slot])
+        return resized(realm.origin, slot, city.size)
     if index in city.worked:
         specialists = (*city.specialists, Specialist.ENTERTAINER)
         return SetCitizens(slot, city.size, city.worked - {index}, specialists)

@@ -41,7 +41,7 @@ def _by_source(analysis: Analysis) -> dict[str, tuple[str, int, int]]:
 
 def reasons_between(before: Analysis, after: Analysis) -> tuple[str, ...]:
     old, new = _by_source(before), _by_source(after)
-    idle = {
+    notes = {
         cause.source: cause.note
         for phase in after.phases
         for cause in phase.causes
@@ -55,9 +55,10 @@ def reasons_between(before: Analysis, after: Analysis) -> tuple[str, ...]:
         if not amount:
             continue
         if not now:
-            what = f"{was}: {idle[source]}" if source in idle else f"no more {was}"
+            what = f"{was}: {notes[source]}" if source in notes else f"no more {was}"
         else:
             what = f"{now}, was {was}" if was and was != now else now
+            what += f": now {notes[source]}" * (was == now)
         reasons.append(f"{what} ({amount})")
     earlier, later = len(before.city.specialists), len(after.city.specialists)
     if earlier != later:

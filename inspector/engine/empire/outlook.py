@@ -105,7 +105,10 @@ def _discoveries(report: CityReport) -> Iterator[tuple[str, str, Change]]:
         name, reason = rules.advances[advance], f"ends {listed(wonders)}"
         yield f"You learn {name}", reason, SetAdvance(owner, advance, True)
         yield f"A rival learns {name}", reason, SetRivalAdvance(owner, advance, True)
-    if Advance.COMMUNISM not in holdings.advances | endings.keys():
+    if (
+        Advance.MONOTHEISM in holdings.advances
+        and Advance.COMMUNISM not in holdings.advances | endings.keys()
+    ):
         reason = f"weakens every {rules.buildings[Building.CATHEDRAL].name}"
         yield (
             f"You learn {rules.advances[Advance.COMMUNISM]}",
@@ -135,9 +138,9 @@ def threats(survey: Survey, owner: int, progress: Progress = unwatched) -> tuple
         progress(done / len(events))
         later = survey.varied(change.apply(survey.game))
         pairs = [(now, later.report(now.city.slot)) for now in reports]
-        hit = tuple(now.city.name for now, then in pairs if _is_hit(now, then))
+        hit = tuple(now.label for now, then in pairs if _is_hit(now, then))
         riots = tuple(
-            now.city.name
+            now.label
             for now, then in pairs
             if then.analysis.status is Status.RIOT and now.analysis.status is not Status.RIOT
         )
@@ -151,12 +154,15 @@ def democracy_warning(survey: Survey, owner: int) -> str:
     if civ.government is not Government.DEMOCRACY or civ.ruler is not Ruler.HUMAN:
         return ""
     name = survey.game.rules.governments[Government.DEMOCRACY]
-    riots = [r.city for r in survey.reports_of(owner) if r.analysis.status is Status.RIOT]
-    if again := [city.name for city in riots if city.in_disorder]:
+    riots = [r for r in survey.reports_of(owner) if r.analysis.status is Status.RIOT]
+    if again := [report.label for report in riots if report.city.in_disorder]:
         return f"The {name} falls when this turn ends, unless you calm {listed(again, most=5)}."
     if riots:
-        cities = listed((city.name for city in riots), most=5)
+        cities = listed((report.label for report in riots), most=5)
         return f"The {name} falls in two turns, unless you calm {cities}."
+    if soon := [r.label for r in survey.reports_of(owner) if r.riots_next and r.turns_to_grow == 1]:
+        cities = listed(soon, most=5)
+        return f"{cities} will grow into a riot next turn. Two turns of riot end the {name}."
     return ""
 
 

@@ -41,10 +41,14 @@ class Order(Struct, frozen=True):
     entertainers: int
     tiles: str
     effect: Output
+    starves: bool
 
     @property
     def text(self) -> str:
-        return f"{counted(self.entertainers, 'more entertainer')}, leaving {self.tiles}"
+        return (
+            f"{counted(self.entertainers, 'more entertainer')}, leaving {self.tiles}"
+            + " (starves)" * self.starves
+        )
 
 
 class Plan(Struct, frozen=True):
@@ -149,8 +153,9 @@ class _CityChoices:
             production = produce(home, self._site)
             trade = report.realm.trade_of(home, production.trade.tiles)
         effect = output_of(home, production, rates, trade).minus(report.output)
+        starves = bool(tiles) and production.food.surplus < min(0, report.output.food)
         names = tile_list(home, self._site, tiles)
-        return Order(home.city.name, SetCitizens.of(home.city), len(tiles), names, effect)
+        return Order(report.label, SetCitizens.of(home.city), len(tiles), names, effect, starves)
 
 
 def make_plan(
@@ -168,7 +173,7 @@ def make_plan(
             tiles = city.cheapest_tiles(rates)
             orders.append(city.order(rates, tiles or ()))
             if tiles is None:
-                uncalmed.append(city.report.city.name)
+                uncalmed.append(city.report.label)
         effect = Output.total(order.effect for order in orders)
         acting = sorted((order for order in orders if order.entertainers), key=lambda o: o.name)
         plans.append(Plan(owner, present, rates, tuple(acting), tuple(uncalmed), effect))
@@ -179,7 +184,7 @@ def make_plan(
 
     best = min(plans, key=rank)
     ended = tuple(
-        report.city.name
+        report.label
         for report in survey.reports_of(owner)
         if report.analysis.status is Status.CELEBRATION
         and analyse_household(report.home, best.rates, report.trade).status

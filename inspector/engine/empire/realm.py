@@ -24,6 +24,7 @@ from inspector.engine.empire.production import (
     trade_from,
 )
 from inspector.engine.empire.tiles import CENTRE, Position, Tile, Works
+from inspector.engine.happiness.analysis import Analysis
 from inspector.engine.happiness.inputs import Holdings
 from inspector.engine.rules import Building, Role, Yield
 
@@ -63,6 +64,8 @@ class Realm:
         self.game = game
         self._origin = origin
         self.cities = {city.slot: city for city in game.cities}
+        self.analyses: dict[object, Analysis] = {}
+        """Kept for the surveys that share this realm."""
 
     @property
     def origin(self) -> "Realm":
@@ -88,6 +91,12 @@ class Realm:
     @_remembered
     def cities_of(self, owner: int) -> tuple[City, ...]:
         return tuple(city for city in self.game.cities if city.owner == owner)
+
+    def label(self, slot: int) -> str:
+        """The city's name, with its place if its owner has another of that name."""
+        city = self.cities[slot]
+        namesakes = sum(other.name == city.name for other in self.cities_of(city.owner))
+        return f"{city.name} {city.position}" if namesakes > 1 else city.name
 
     @_remembered
     def _capitals(self, owner: int) -> tuple[City, ...]:
@@ -194,7 +203,7 @@ class Realm:
         if other := self._city_at.get(place):
             return f"the site of {other.name}"
         if other := self._worked_by.get(place):
-            return f"worked by {other.name}"
+            return f"worked by {other.name if other.owner == city.owner else 'a foreign city'}"
         if any(unit.owner != city.owner for unit in self._units_at.get(place, ())):
             return "held by a foreign unit"
         return None

@@ -1,6 +1,6 @@
 """The minimal cures for a riot, and the ways to a celebration, priced and ranked."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from inspector.engine.empire.changes import Change, SetBuilding, SetCitizens, SetRates
 from inspector.engine.empire.game import Rates
@@ -57,7 +57,7 @@ def weigh(output: Output, weights: Output) -> int:
 
 def celebration_end(realm: Realm, home: Household, rates: Rates) -> str:
     """Grow a celebrating city citizen by citizen, and say where the celebration or growth ends."""
-    slot = home.city.slot
+    slot, size = home.city.slot, home.city.size
     site = realm.market(slot)
     # Tiles that a remedy has just left are free again.
     free = (*realm.free_tiles(slot), *realm.cities[slot].worked)
@@ -69,7 +69,8 @@ def celebration_end(realm: Realm, home: Household, rates: Rates) -> str:
             return f"stops celebrating at size {home.city.size}"
         hungry = food_from(home, site, tiles.food).surplus <= 0
         if block := growth_block(home) or ("no spare food" if hungry else None):
-            return f"stops growing at size {home.city.size} ({block})"
+            verb = "stays" if home.city.size == size else "stops growing"
+            return f"{verb} at size {home.city.size} ({block})"
         home = with_newcomer(home, site, free)
 
 
@@ -94,7 +95,7 @@ class _Pricing:
 
     def _new_riots(self, rates: Rates) -> list[str]:
         return [
-            other.city.name
+            other.label
             for other in self._others
             if other.analysis.status is not Status.RIOT
             and analyse_household(other.home, rates, other.trade).status is Status.RIOT
@@ -115,19 +116,22 @@ class _Pricing:
         measures, home, site = self._measures, self._report.home, self._site
         steps = []
         left, taken = (tile_list(home, site, pick.tiles) for pick in (move.left, move.taken))
-        if dose.entertainers:
-            instead = f" and working {taken}" if dose.swaps else ""
-            steps.append(f"{counted(dose.entertainers, 'entertainer')}, leaving {left}{instead}")
-        elif dose.swaps:
+        if dose.swaps:
             steps.append(f"work {taken} in place of {left}")
+        if dose.entertainers:
+            leaving = f", leaving {left}" * (not dose.swaps)
+            steps.append(counted(dose.entertainers, "entertainer") + leaving)
         if dose.retrained:
             who = counted(dose.retrained, "taxman or scientist", "taxmen or scientists")
             steps.append(f"let {who} entertain")
         if dose.recalled:
+            others = " (or any other of its units away)" * (
+                dose.recalled < len(measures.recallable)
+            )
             units = (
                 unit_label(measures.game, unit) for unit in measures.recallable[: dose.recalled]
             )
-            steps.append(f"bring {listed(units)} home")
+            steps.append(f"bring {listed(units)} home{others}")
         if dose.soldiers:
             kind = home.rules.units[measures.recruits[0].kind].name
             steps.append(f"add {dose.soldiers} {kind} to the garrison")
@@ -187,14 +191,28 @@ class _Pricing:
         )
 
 
-def _rank(remedy: Remedy) -> tuple[bool, int, int]:
+def _rank(remedy: Remedy, urgent: bool) -> tuple[bool, bool, int, int]:
+    """A rioting city stores no shields, so what must be built is no first aid."""
     building = remedy.shields_to_build * DEFAULT_WEIGHTS.shields
     cost = building - PAYBACK_TURNS * weigh(remedy.effect, DEFAULT_WEIGHTS)
-    return bool(remedy.warnings), cost, sum(remedy.dose)
+    return bool(remedy.warnings), urgent and building > 0, cost, sum(remedy.dose)
+
+
+def pressing_goal(report: CityReport) -> Goal:
+    if report.analysis.status is Status.RIOT:
+        return Goal.CALM
+    return Goal.CALM_GROWTH if report.riots_next else Goal.CELEBRATION
 
 
 def advise(survey: Survey, slot: int, goal: Goal, progress: Progress = unwatched) -> Advice:
-    """Cheapest first, with those that carry a warning last. None if the goal is already met."""
+    """Best first, with those that carry a warning last. None if the goal is already met.
+
+    Remedies for calm growth include the growth among their changes, but not in their price.
+    """
+    premise: tuple[Change, ...] = ()
+    if goal is Goal.CALM_GROWTH:
+        premise = (SetCitizens.of(survey.realm.grown(slot)[0].city),)
+        survey = survey.varied(premise[0].apply(survey.game))
     report = survey.report(slot)
     if goal.is_met(report.analysis.status):
         return Advice(goal, ())
@@ -204,8 +222,10 @@ def advise(survey: Survey, slot: int, goal: Goal, progress: Progress = unwatched
     remedies = []
     for done, dose in enumerate(doses):
         progress(0.8 + 0.2 * done / len(doses))
-        remedies.append(pricing.remedy(dose))
-    return Advice(goal, tuple(sorted(remedies, key=_rank)), search.complete)
+        remedy = pricing.remedy(dose)
+        remedies.append(structs.replace(remedy, changes=premise + remedy.changes))
+    remedies.sort(key=lambda remedy: _rank(remedy, urgent=goal is Goal.CALM))
+    return Advice(goal, tuple(remedies), search.complete)
 
 
 def fewest_entertainers(survey: Survey, slot: int) -> int | None:

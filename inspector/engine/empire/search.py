@@ -27,10 +27,14 @@ _PREFERENCES = ((3, 2), (1000, 1))
 
 class Goal(StrEnum):
     CALM = "calm"
+    CALM_GROWTH = "calm growth"
+    """Calm once the city has grown."""
     CELEBRATION = "celebration"
 
     def is_met(self, status: Status) -> bool:
-        return status is not Status.RIOT if self is Goal.CALM else status is Status.CELEBRATION
+        return (
+            status is Status.CELEBRATION if self is Goal.CELEBRATION else status is not Status.RIOT
+        )
 
 
 class Move(NamedTuple):

@@ -17,6 +17,8 @@ from inspector.engine.happiness.house_rules import Good
 from inspector.engine.rules import Building
 from inspector.engine.words import signed
 
+_MOST_ANALYSES = 10_000
+
 
 class Output(NamedTuple):
     """A turn's surplus: food after eating, shields after support, gold after upkeep."""
@@ -48,6 +50,18 @@ def analyse_household(home: Household, rates: Rates, trade: int) -> Analysis:
     return analyse(home.happiness_inputs(luxury_of(home, rates, trade)))
 
 
+def _recalled(realm: Realm, home: Household, rates: Rates, trade: int) -> Analysis:
+    """Analyse one of the realm's cities, as it is or grown. A slider's step changes few of them."""
+    luxury = luxury_of(home, rates, trade)
+    key = (home.city.slot, home.city.size, luxury, home.house_rules)
+    analysis = realm.analyses.get(key)
+    if analysis is None:
+        if len(realm.analyses) >= _MOST_ANALYSES:
+            realm.analyses.clear()
+        analysis = realm.analyses[key] = analyse(home.happiness_inputs(luxury))
+    return analysis
+
+
 def capitalization(home: Household, spare_shields: int) -> int:
     return max(0, spare_shields) if home.city.building_now == Building.CAPITALIZATION else 0
 
@@ -73,6 +87,10 @@ class CityReport(Struct, frozen=True, dict=True, eq=False):
     def city(self) -> City:
         return self.home.city
 
+    @property
+    def label(self) -> str:
+        return self.realm.label(self.city.slot)
+
     @cached_property
     def production(self) -> Production:
         if self.home.house_rules.percentages:
@@ -82,12 +100,6 @@ class CityReport(Struct, frozen=True, dict=True, eq=False):
     @cached_property
     def output(self) -> Output:
         return output_of(self.home, self.production, self.rates, self.trade)
-
-    @cached_property
-    def after_growth(self) -> Analysis:
-        home, trade = self.realm.grown(self.city.slot)
-        home = home.under(self.home.laws)
-        return analyse_household(home, self.rates, lawful_trade(home, trade))
 
     @property
     def food_surplus(self) -> int:
@@ -104,14 +116,18 @@ class CityReport(Struct, frozen=True, dict=True, eq=False):
         """Whether a city that is calm now will grow into a riot."""
         if self.analysis.status is Status.RIOT or self.turns_to_grow is None:
             return False
-        return self.after_growth.status is Status.RIOT
+        home, trade = self.realm.grown(self.city.slot)
+        home = home.under(self.home.laws)
+        return (
+            _recalled(self.realm, home, self.rates, lawful_trade(home, trade)).status is Status.RIOT
+        )
 
     @property
     def matches_stored(self) -> bool:
         stored = self.city.stored
         return stored is None or (stored.happy, stored.unhappy) == self.analysis.mood[:2]
 
-    @property
+    @cached_property
     def trouble(self) -> tuple[int, ...]:
         """Sorts the worst city first: riots, riots to come, calm, then celebration."""
         status, (happy, unhappy, angry) = self.analysis.status, self.analysis.mood
@@ -137,7 +153,7 @@ class Survey:
             home = self.realm.household(slot).under(self.laws)
             rates = self.game.rates[home.city.owner]
             trade = lawful_trade(home, self.realm.net_trade(slot))
-            analysis = analyse_household(home, rates, trade)
+            analysis = _recalled(self.realm, home, rates, trade)
             self._reports[slot] = CityReport(self.realm, home, rates, trade, analysis)
         return self._reports[slot]
 

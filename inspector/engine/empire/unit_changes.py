@@ -48,6 +48,9 @@ class SetGarrison(Change, frozen=True):
         new = raise_units(game, home.city, max(0, self.count - len(garrison)), home.city.position)
         return _without(game, garrison[self.count :], new)
 
+    def in_force(self, game: Game) -> Change:
+        return SetGarrison(self.slot, len(Realm(game).household(self.slot).muster.garrison))
+
     def describe(self, loaded: Game) -> str:
         return f"{city_in(loaded, self.slot).name}: a garrison of {self.count}"
 
@@ -69,6 +72,9 @@ class SetAway(Change, frozen=True):
         ]
         new = raise_units(game, home.city, max(0, self.count - len(away)), None)
         return _without(game, leaving, (*returned, *new))
+
+    def in_force(self, game: Game) -> Change:
+        return SetAway(self.slot, len(Realm(game).household(self.slot).muster.away))
 
     def describe(self, loaded: Game) -> str:
         return f"{city_in(loaded, self.slot).name}: {counted(self.count, 'unit')} away"

@@ -21,6 +21,8 @@ PHASE_NAMES = ("Base", "Luxuries", "Buildings", "Units", "Wonders")
 BASE, LUXURIES, BUILDINGS, UNITS, WONDERS = range(5)
 MARGIN_LIMIT = 9
 """A margin is counted up to this many citizens either way."""
+# Looking a member up on an enum is slow, and this one is needed for every cause.
+_ADD = Action.ADD
 
 
 class Status(StrEnum):
@@ -59,7 +61,7 @@ def _run(
     for number, phase_causes in enumerate(causes):
         for cause in phase_causes:
             action = cause.action
-            if action is Action.ADD:
+            if action is _ADD:
                 happy += cause.happy
                 unhappy += cause.unhappy
             else:

@@ -32,10 +32,10 @@ def _verdict(column: EffectColumn, context: Context) -> Cell:
     active, reason = status(effect, context)
     if active and effect.type not in LEVERS:
         return Cell(
-            "Active, but not applied to cities",
+            "Active; not applied",
             "info",
             Tone.MUTED,
-            "Civilization II has no such rule",
+            "Tabulated, but not applied to the cities: Civilization II has no such rule",
         )
     if active:
         return Cell("Active", "celebration", Tone.GOOD)
@@ -70,6 +70,12 @@ EFFECTS = (
 )
 
 
+def _two_lines(heading: str) -> str:
+    """Break a heading before its output, or else at its last underscore, to keep columns narrow."""
+    name, gap, rest = heading.rpartition(" " if " " in heading else "_")
+    return f"{name}{gap.strip()}\n{rest}" if name else heading
+
+
 def position_columns(table: Table) -> list[Column[int]]:
     """The rows are indexes into the positions. A value that did not move is dimmed."""
     slider, positions, dead = table.multiplier, table.positions, set(table.dead_steps())
@@ -96,7 +102,11 @@ def position_columns(table: Table) -> list[Column[int]]:
             return working(slider, column.effect, positions[row])
 
         return Column(
-            column.heading, cell, numeric=True, tip=meaning(column.effect), explain=explain
+            _two_lines(column.heading),
+            cell,
+            numeric=True,
+            tip=meaning(column.effect),
+            explain=explain,
         )
 
     scale = Column[int](

@@ -20,7 +20,10 @@ class ChangeList(LiveView):
         super().__init__(workspace)
         columns = [
             Column[Change](
-                "Change", lambda change: Cell(change.describe(workspace.source.survey.game))
+                "Change",
+                lambda change: Cell(
+                    change.in_force(workspace.game).describe(workspace.source.survey.game)
+                ),
             ),
             Column[Change]("", lambda _: _TAKE_BACK),
         ]
@@ -61,8 +64,12 @@ class Advisor(LiveView):
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.addWidget(self.form)
         splitter.addWidget(self.tabs)
-        splitter.setSizes([5200, 4800])
+        splitter.setSizes([4600, 5400])
         self.setLayout(column(splitter))
+
+    def focus_remedies(self) -> None:
+        self.tabs.setCurrentWidget(self.remedies)
+        self.remedies.list.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def refresh(self) -> None:
         count = len(self.workspace.document.changes)

@@ -84,6 +84,7 @@ class WhatIfForm(BoundForm[CityReport, Change]):
         super().__init__(workspace)
         self._anchor = Rates(5, 5)
         self._rates: list[Number] = []
+        self._rival_boxes: dict[int, str] = {}
         self._empire_heading = self._form.heading("")
         self._add_empire()
         self._city_heading = self._form.heading("")
@@ -104,6 +105,13 @@ class WhatIfForm(BoundForm[CityReport, Change]):
         self._city_heading.setText(report.city.name)
         for number in self._rates:
             number.show_value(number.slider.value(), report.home.civ.government.highest_rate)
+        # Rivals' research is a secret, except where it has ended one of the player's wonders.
+        holdings = report.home.holdings
+        expiries = {holdings.rules.wonders[wonder].expires for wonder in holdings.wonders}
+        for advance, name in self._rival_boxes.items():
+            box, wanted = self.controls[name], self.workspace.every_civ or advance in expiries
+            if box.isHidden() == wanted:
+                self._form.setRowVisible(box, wanted)
         super().refresh()
 
     def _luxury(self, report: CityReport, tenths: int) -> Change:
@@ -165,7 +173,12 @@ class WhatIfForm(BoundForm[CityReport, Change]):
         )
         for name, kind in zip(("Entertainers", "Taxmen", "Scientists"), Specialist, strict=True):
             self._number(
-                name, 0, MAX_CITY_SIZE, _specialists(kind), 8, "They leave the poorest tiles"
+                name,
+                0,
+                MAX_CITY_SIZE,
+                _specialists(kind),
+                8,
+                "They leave the poorest tiles. Taxmen and scientists need size 5.",
             )
 
     def _add_holdings(self) -> None:
@@ -183,7 +196,8 @@ class WhatIfForm(BoundForm[CityReport, Change]):
             self._check(rules.advances[advance], _advance(advance))
         for advance in dict.fromkeys(expiries):
             tip = "A wonder expires once any civ knows its advance"
-            self._check(f"A rival knows {rules.advances[advance]}", _advance(advance, True), tip)
+            name = self._rival_boxes[advance] = f"A rival knows {rules.advances[advance]}"
+            self._check(name, _advance(advance, True), tip)
         self._form.heading("Buildings that change yields")
         for row in Building:
             if row in CITY_BUILDINGS and row not in (*MOOD_BUILDINGS, *_WITHOUT_YIELDS):

@@ -1,18 +1,20 @@
 """The selected city's remedies: point at one to preview it, click to apply it."""
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QListView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QWidget,
 )
 
-from inspector.engine.empire.remedies import Advice, Remedy, advise, celebration_end
+from inspector.engine.empire.remedies import Advice, Remedy, advise, celebration_end, pressing_goal
 from inspector.engine.empire.search import Goal
 from inspector.engine.empire.survey import CityReport
 from inspector.engine.happiness.analysis import Status
+from inspector.engine.happiness.faces import faces
 from inspector.engine.words import counted
 from inspector.formats.advice_report import INCOMPLETE, growth_warning, price_text
 from inspector.models.table import Cell, Column, Index, RowTable, Tone
@@ -20,14 +22,25 @@ from inspector.models.workspace import SANDBOX, Workspace
 from inspector.views.theme import current_theme
 from inspector.views.widgets.basics import boxed, column, label
 from inspector.views.widgets.computed import ComputedView, Request
+from inspector.views.widgets.face_strip import paint_faces
 
 _PAD = 5
+_BY_KEYBOARD = (
+    Qt.FocusReason.TabFocusReason,
+    Qt.FocusReason.BacktabFocusReason,
+    Qt.FocusReason.ShortcutFocusReason,
+)
+_AIMS = {
+    Goal.CALM: "end the riot",
+    Goal.CALM_GROWTH: "stay calm then",
+    Goal.CELEBRATION: "celebrate",
+}
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 
 
 def _paragraphs(remedy: Remedy) -> list[tuple[str, Tone]]:
     lines = [(remedy.text, Tone.PLAIN), (price_text(remedy), Tone.MUTED)]
-    lines += [(f"Then it {remedy.outlook}", Tone.GOOD)] * bool(remedy.outlook)
+    lines += [(f"Then it {remedy.outlook}", Tone.MUTED)] * bool(remedy.outlook)
     return lines + [(warning[0].upper() + warning[1:], Tone.BAD) for warning in remedy.warnings]
 
 
@@ -84,10 +97,8 @@ class RemedyList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.entered.connect(lambda index: self._point(index.row()))
-        self.viewportEntered.connect(lambda: self._point(-1))
         self.selectionModel().currentChanged.connect(self._on_current)
-        self.clicked.connect(lambda index: self._pick(index.row()))
+        self._clicked_at: QPoint | None = None
 
     def show_remedies(self, remedies: tuple[Remedy, ...]) -> None:
         self.remedies.set_rows(())
@@ -113,6 +124,22 @@ class RemedyList(QListView):
         if place >= 0 and not self.outdated:
             self.picked.emit(self.remedies.rows[place])
 
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._has_moved_on(event):
+            self._clicked_at = None
+            self._point(self.indexAt(event.position().toPoint()).row())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self._has_moved_on(event):
+            self._clicked_at = event.globalPosition().toPoint()
+            self._pick(self.indexAt(event.position().toPoint()).row())
+
+    def _has_moved_on(self, event: QMouseEvent) -> bool:
+        """After a click the list refills, and a double click must not take what slides under it."""
+        last = self._clicked_at
+        return last is None or (event.globalPosition().toPoint() - last).manhattanLength() > _PAD
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._pick(self.pointed)
@@ -125,7 +152,7 @@ class RemedyList(QListView):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+        if event.reason() in _BY_KEYBOARD:
             self._point(self.currentIndex().row())
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -136,21 +163,37 @@ class RemedyList(QListView):
 def _summary(report: CityReport, advice: Advice) -> str:
     if report.analysis.status is Status.CELEBRATION:
         return f"It celebrates, and {celebration_end(report.realm, report.home, report.rates)}."
-    aim = "end the riot" if advice.goal is Goal.CALM else "celebrate"
+    aim = _AIMS[advice.goal]
     if not advice.remedies:
         return f"There is no way to {aim} yet."
     return f"{counted(len(advice.remedies), 'way')} to {aim}. Point to preview, click to apply."
 
 
+class _FaceRow(QWidget):
+    """The selected city's faces, so that a preview shows beside every page."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setFixedHeight(26)
+        workspace.previewed.connect(self.update)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        analysis = self._workspace.subject.analysis
+        with QPainter(self) as painter:
+            paint_faces(painter, self.rect(), faces(analysis.city, analysis.mood))
+
+
 class RemedyView(ComputedView[Advice]):
-    """A rioting city gets its cures, and a calm one its ways to a celebration."""
+    """The cures for a riot, present or coming; failing that, the ways to a celebration."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Searching…")
         self.summary = label(wrap=True)
         self.list = RemedyList()
-        layout = column(self.summary, self.list, spacing=4)
-        layout.setStretch(1, 1)
+        self.faces = _FaceRow(workspace)
+        layout = column(self.faces, self.summary, self.list, spacing=2)
+        layout.setStretch(2, 1)
         self.arrange(boxed(layout))
         self.list.pointed_at.connect(
             lambda remedy: workspace.preview(remedy.changes if remedy else ())
@@ -163,14 +206,20 @@ class RemedyView(ComputedView[Advice]):
         survey, slot = self.workspace.survey, self.workspace.selection
         if slot == SANDBOX:
             return None
-        goal = Goal.CALM if survey.report(slot).analysis.status is Status.RIOT else Goal.CELEBRATION
+        goal = pressing_goal(survey.report(slot))
         return (survey, slot), lambda progress: advise(survey, slot, goal, progress)
 
     def outdate(self) -> None:
         self.list.outdate()
+        self.summary.setEnabled(False)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.faces.update()
 
     def present(self, result: Advice | None) -> None:
         self.list.show_remedies(result.remedies if result else ())
+        self.summary.setEnabled(True)
         report = self.workspace.subject.report
         if result and report:
             warning = f"{growth_warning(report)}. " * report.riots_next

@@ -1,10 +1,15 @@
 """The save's own map, with each city marked by its mood."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from inspector.engine.empire.game import City
+from inspector.engine.empire.game import City, Game
+from inspector.engine.empire.news import is_same_game
+from inspector.engine.empire.tiles import Map
 from inspector.engine.empire.yields import tile_name
+from inspector.engine.happiness.analysis import Status
 from inspector.engine.happiness.inputs import Ruler
 from inspector.engine.happiness.verdict import verdict
 from inspector.models.city_columns import RIOTS_NEXT, STATUS_CELLS, status_cell
@@ -39,6 +44,7 @@ class MapView(ComputedView[MapPicture]):
         self.readout = label(_HINT, muted=True)
         self.readout.setMinimumWidth(1)
         self._shown_city = workspace.selection
+        self._framed_for: Game | None = None
         legend = row(self.readout)
         legend.setStretch(0, 1)
         for cell in (*STATUS_CELLS.values(), RIOTS_NEXT):
@@ -70,11 +76,23 @@ class MapView(ComputedView[MapPicture]):
     def present(self, result: MapPicture | None) -> None:
         if result:
             self.canvas.show_image(result.image, map_size(result.land), wraps=not result.land.flat)
-            self.canvas.frame(self._settled_area() or QRectF(QPointF(), map_size(result.land)))
+            self.readout.setText(_HINT)
+            game = self.workspace.game
+            # The next save of a followed game keeps the view where the player left it.
+            if self._framed_for is None or not is_same_game(self._framed_for, game):
+                self.canvas.frame(self._settled_area(result.land))
+            self._framed_for = game
 
-    def _settled_area(self) -> QRectF | None:
-        sites = QPolygonF([middle(report.city.position) for report in self.workspace.listed()])
-        return None if sites.isEmpty() else sites.boundingRect().adjusted(-5, -2.5, 5, 3)
+    def _settled_area(self, land: Map) -> QRectF:
+        sites = [middle(report.city.position) for report in self.workspace.listed()]
+        if not sites:
+            return QRectF(QPointF(), map_size(land))
+        if not land.flat:
+            # Cut the round world open at the widest gap between cities.
+            xs = sorted(site.x() for site in sites)
+            _, west = max(((x - before) % land.width, x) for before, x in pairwise([xs[-1], *xs]))
+            sites = [site + QPointF(land.width * (site.x() < west), 0) for site in sites]
+        return QPolygonF(sites).boundingRect().adjusted(-5, -2.5, 5, 3)
 
     def _paint_detail(self, painter: QPainter, port: Viewport) -> None:
         few = port.area.width() * port.area.height() <= _MOST_DETAILED_TILES
@@ -84,7 +102,10 @@ class MapView(ComputedView[MapPicture]):
             for place, centre in zip(known, centres, strict=True):
                 paint_ground(painter, centre, port.scale, picture.land.tile(place))
             for place, centre in zip(known, centres, strict=True):
-                paint_features(painter, centre, port.scale, picture.land, place)
+                # A save's roads are today's, which the player may not have seen.
+                paint_features(
+                    painter, centre, port.scale, picture.land, place, not picture.viewers
+                )
 
     def _paint_cities(self, painter: QPainter, port: Viewport) -> None:
         """Markers first; then names, the selected and the worst first, where there is room."""
@@ -115,7 +136,11 @@ class MapView(ComputedView[MapPicture]):
             text = f"{report.city.name} {report.city.size}"
             plate = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height())
             plate.moveCenter(centre + QPointF(0, size * 0.62 + metrics.height() / 2 + 1))
-            if report.city.slot == selection or not any(map(plate.intersects, taken)):
+            pressing = report.city.slot == selection or (
+                report.analysis.status is Status.RIOT
+                and not any(map(plate.intersects, taken[len(centres) :]))
+            )
+            if pressing or not any(map(plate.intersects, taken)):
                 taken.append(plate)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(_PLATE)

@@ -58,6 +58,10 @@ class _ChoiceTable(ComputedView[tuple[Row, ...]], Generic[Row]):
         self.table.set_rows(result or ())
         self._on_selection()
 
+    def outdate(self) -> None:
+        self.table.dim()
+        self.try_it.setEnabled(False)
+
     def _chosen(self) -> Row | None:
         place = self.table.selected_place()
         return self.table.row_at(place) if place >= 0 and self.result else None
@@ -90,7 +94,7 @@ class ThreatView(_ChoiceTable[Threat]):
 class GovernmentView(_ChoiceTable[Totals]):
     def __init__(self, workspace: Workspace) -> None:
         columns = outlook_columns.government_columns(workspace.game.rules)
-        widths = (0, 12, 6, 9, 7, 8, 7, 8)
+        widths = (0, 17, 6, 9, 7, 8, 7, 8)
         super().__init__(workspace, "Governments", compare_governments, columns, widths)
 
     def change_for(self, chosen: Totals) -> Change:

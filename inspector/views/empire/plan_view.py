@@ -1,12 +1,15 @@
 """The plan that ends every riot, with the weights that define its loss."""
 
+from typing import NamedTuple
+
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from inspector.engine.empire.plan import Plan, make_plan
 from inspector.engine.empire.rates import rates_text
-from inspector.engine.empire.remedies import DEFAULT_WEIGHTS
-from inspector.engine.empire.survey import Output
+from inspector.engine.empire.remedies import DEFAULT_WEIGHTS, weigh
+from inspector.engine.empire.survey import Output, Survey
+from inspector.engine.progress import Progress
 from inspector.engine.words import counted, listed
 from inspector.models import outlook_columns
 from inspector.models.table import RowTable
@@ -19,26 +22,50 @@ from inspector.views.widgets.tables import CellTable
 _HEAVIEST = 99
 
 
-def _summary(plan: Plan) -> str:
+class _Answer(NamedTuple):
+    """``hungry`` is the plan that lets cities starve, if that was not allowed but loses less."""
+
+    plan: Plan
+    hungry: Plan | None
+
+
+def _answer(
+    survey: Survey, owner: int, weights: Output, may_starve: bool, progress: Progress
+) -> _Answer:
+    plan = make_plan(survey, owner, weights, may_starve, lambda share: progress(share / 2))
+    if may_starve:
+        return _Answer(plan, None)
+    hungry = make_plan(survey, owner, weights, True, lambda share: progress((1 + share) / 2))
+    better = plan.uncalmed or weigh(hungry.effect, weights) > weigh(plan.effect, weights)
+    return _Answer(plan, hungry if better else None)
+
+
+def _summary(plan: Plan, hungry: Plan | None) -> str:
     verb = "Keep" if plan.rates == plan.present_rates else "Set"
     entertainers = sum(order.entertainers for order in plan.orders)
     text = f"{verb} {rates_text(plan.rates)}"
     text += f", and add {counted(entertainers, 'entertainer')}." if entertainers else "."
     if any(plan.effect):
-        text += f" Each turn: {plan.effect.text}."
+        text += f" Against today's output without riots: {plan.effect.text}."
     if plan.celebrations_ended:
         text += f" It ends the celebration in {listed(plan.celebrations_ended, most=4)}."
     if plan.uncalmed:
-        text += f" Cannot be calmed without starving: {listed(plan.uncalmed, most=12)}."
+        text += f" Cannot be calmed: {listed(plan.uncalmed, most=12)}."
+    if hungry:
+        starving = listed((order.name for order in hungry.orders if order.starves), most=4)
+        rate, price = hungry.rates.luxury * 10, hungry.effect.text or "no loss"
+        text += f" If {starving} may starve, {rate}% luxury calms all: {price}."
     return text
 
 
-class PlanView(ComputedView[Plan]):
+class PlanView(ComputedView[_Answer]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Planning…")
         self.weights: list[QSpinBox] = []
         controls = row(label("Worth of one"))
-        for name, weight in zip(("food", "shield", "gold", "beaker"), DEFAULT_WEIGHTS, strict=True):
+        for name, weight in zip(
+            ("food", "shield", "gold", "science"), DEFAULT_WEIGHTS, strict=True
+        ):
             spin = QSpinBox(maximum=_HEAVIEST, value=weight, prefix=f"{name}: ")
             spin.setAccessibleName(f"Worth of one {name}")
             spin.valueChanged.connect(self.invalidate)
@@ -49,7 +76,7 @@ class PlanView(ComputedView[Plan]):
         controls.addStretch()
         controls.addWidget(self.may_starve)
         self.summary = label(wrap=True)
-        self.table = CellTable("The plan", RowTable(self, outlook_columns.ORDERS), (14, 0, 28))
+        self.table = CellTable("The plan", RowTable(self, outlook_columns.ORDERS), (15, 0, 34))
         self.table.chosen.connect(lambda order: workspace.select(order.citizens.slot))
         self.copy = button("Copy checklist", self._copy)
         self.apply = button("Try it", self._apply, "Add the plan to the what-ifs")
@@ -57,7 +84,7 @@ class PlanView(ComputedView[Plan]):
         footer.setStretch(0, 1)
         self.arrange(boxed(column(controls, self.table, footer, spacing=4)))
 
-    def request(self) -> Request[Plan] | None:
+    def request(self) -> Request[_Answer] | None:
         survey, owner = self.workspace.survey, self.workspace.owner
         if owner is None:
             return None
@@ -67,23 +94,25 @@ class PlanView(ComputedView[Plan]):
             Output(*(spin.value() for spin in self.weights)),
             self.may_starve.isChecked(),
         )
-        return question, lambda progress: make_plan(*question, progress)
+        return question, lambda progress: _answer(*question, progress)
 
     def outdate(self) -> None:
-        self.copy.setEnabled(False)
-        self.apply.setEnabled(False)
+        self.table.dim()
+        for widget in (self.summary, self.copy, self.apply):
+            widget.setEnabled(False)
 
-    def present(self, result: Plan | None) -> None:
+    def present(self, result: _Answer | None) -> None:
         self.table.empty_text = "No city needs another entertainer." if result else NO_EMPIRE
-        self.table.set_rows(result.orders if result else ())
-        self.summary.setText(_summary(result) if result else "")
+        self.table.set_rows(result.plan.orders if result else ())
+        self.summary.setText(_summary(*result) if result else "")
+        self.summary.setEnabled(True)
         self.copy.setEnabled(result is not None)
-        self.apply.setEnabled(bool(result and result.changes))
+        self.apply.setEnabled(bool(result and result.plan.changes))
 
     def _copy(self) -> None:
         if self.result:
-            QGuiApplication.clipboard().setText(self.result.checklist)
+            QGuiApplication.clipboard().setText(self.result.plan.checklist)
 
     def _apply(self) -> None:
         if self.result:
-            self.workspace.what_if(self.result.changes, "the plan")
+            self.workspace.what_if(self.result.plan.changes, "the plan")

@@ -25,7 +25,9 @@ def fitting(causes: Sequence[Cause], lines: int) -> tuple[Sequence[Cause], str]:
     kept = sorted(causes, key=lambda cause: (cause.idle, cause.absent))[: max(0, lines - 1)]
     rest = [cause for cause in causes if cause not in kept]
     what = "idle" if all(cause.idle for cause in rest) else "more"
-    return [cause for cause in causes if cause in kept], f"{len(rest)} {what}: see “All causes”"
+    return [
+        cause for cause in causes if cause in kept
+    ], f"{len(rest)} {what}: see Happiness, All causes"
 
 
 class CauseList:

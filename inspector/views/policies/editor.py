@@ -43,6 +43,7 @@ class Editor(LiveView):
         self.values: dict[str, QSpinBox] = {}
         self.removers: dict[str, QPushButton] = {}
         grid = QGridLayout()
+        grid.setVerticalSpacing(2)
         for place, (name, spin) in enumerate(self.numbers.items()):
             spin.valueChanged.connect(partial(self._set_number, name))
             line, side = divmod(place, _PER_ROW)
@@ -60,7 +61,7 @@ class Editor(LiveView):
         self._effects = column()
         self._effect_rows: QWidget | None = None
         adding = row(self.new_type, self.new_output, self.new_building, self.add_effect)
-        self._slider_part = boxed(column(grid, self._effects, adding, None))
+        self._slider_part = boxed(column(grid, self._effects, adding, None, spacing=3))
 
         self.new_name = QLineEdit(placeholderText="A new policy's name")
         self.new_name.setAccessibleName("A new policy's name")

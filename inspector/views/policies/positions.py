@@ -36,7 +36,7 @@ class PositionsView(LiveView):
         footer = row(self.csv, self.markdown, self.dead, None, self.effect)
         self.effect.setMinimumContentsLength(22)
         body = row(self.table, self.plot)
-        body.setStretch(0, 8)
+        body.setStretch(0, 9)
         body.setStretch(1, 5)
         self.setLayout(column(body, footer, margin=6, spacing=4))
 
@@ -60,7 +60,7 @@ class PositionsView(LiveView):
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         for place in range(len(columns)):
-            header.resizeSection(place, max(52, header.sectionSizeHint(place)))
+            header.resizeSection(place, max(44, header.sectionSizeHint(place)))
         self.effect.clear()
         self.effect.addItems([each.heading for each in table.columns] if table else [])
         self.effect.setCurrentIndex(min(max(0, plotted), self.effect.count() - 1))

@@ -77,7 +77,10 @@ class TwoSliderView(ComputedView[Grid]):
             self._others, kept = others, self.second.currentText()
             self.second.clear()
             self.second.addItems(list(others.values()))
-            self.second.setCurrentIndex(max(0, self.second.findText(kept)))
+            following = (desk.chosen or 0) % max(1, len(others))
+            self.second.setCurrentIndex(
+                self.second.findText(kept) if kept in others.values() else following
+            )
         if desk.chosen is None or not others:
             return None
         return desk.chosen, list(others)[self.second.currentIndex()]

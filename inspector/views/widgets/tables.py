@@ -34,7 +34,7 @@ class CellTable(QTableView, Generic[Row]):
         self.empty_text = ""
         metrics = self.fontMetrics()
         self._proxy = model if isinstance(model, SearchProxy) else None
-        self._steering = False
+        self._steering = self._dimmed = False
         self._given: Sequence[Row] = []
         self.setAccessibleName(name)
         self.setModel(model)
@@ -89,10 +89,17 @@ class CellTable(QTableView, Generic[Row]):
         return -1 if ranges.isEmpty() else ranges.at(0).top()
 
     def set_rows(self, rows: Sequence[Row]) -> None:
+        self.dim(False)
         if rows != self._given:
             self._given = rows
             with self._steered():
                 self.table.set_rows(rows)
+
+    def dim(self, dimmed: bool = True) -> None:
+        """Fade rows that are out of date, until new ones are set."""
+        if dimmed != self._dimmed:
+            self._dimmed = dimmed
+            self.viewport().update()
 
     def search(self, text: str) -> None:
         assert self._proxy
@@ -158,6 +165,7 @@ class CellTable(QTableView, Generic[Row]):
             self.selected_place(),
         )
         with QPainter(self.viewport()) as painter:
+            painter.setOpacity(0.4 if self._dimmed else 1)
             for place in range(first, count if last < 0 else last + 1) if first >= 0 else ():
                 row, top, height = (
                     self.row_at(place),

@@ -92,6 +92,13 @@ def test_a_democracy_about_to_fall(size, flags, warning):
     assert democracy_warning(survey, 1) == expected
 
 
+def test_a_democracy_is_warned_of_a_riot_next_turn():
+    save = SaveFile(
+        [CityRecord(size=1, food_box=19)], government=Government.DEMOCRACY, everywhere=FERTILE
+    )
+    assert democracy_warning(save.survey(), 1).startswith("Alba will grow into a riot next turn.")
+
+
 def test_news_gives_the_reasons():
     before = SaveFile([CityRecord(size=2), CityRecord("Bonn", (30, 10))], [UnitRecord()])
     after = SaveFile([CityRecord(size=3), CityRecord("Cusco", (20, 4), size=1)])

@@ -1,0 +1,124 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inspector.engine.empire.derivation import derive
+from inspector.engine.empire.household import lone_city_under
+from inspector.engine.empire.remedies import advise
+from inspector.engine.empire.search import Goal
+from inspector.engine.happiness.analysis import Status, analyse
+from inspector.engine.policies.requirements import Requirement
+from inspector.engine.policies.ruleset import Effect, Multiplier, Ruleset
+from inspector.engine.rules import Building, Government
+from inspector.engine.scenario.policy_laws import PolicyLaws
+from inspector.engine.scenario.policy_sweep import sweep, sweep_two
+from inspector.formats.freeciv.reader import bundled_ruleset
+from tests.builders import CityRecord, SaveFile, typed_city
+from tests.engine.empire.games import changed, saves
+
+G = Government
+BUNDLED = bundled_ruleset().ruleset
+
+
+def law(kind, value, *reqs, position=1, lock=()):
+    slider = Multiplier("Edict", 0, 100, 1, 0, rule_name="Edict", reqs=lock)
+    fixed = Effect("Make_Content", 50)
+    return PolicyLaws(
+        Ruleset("test", (slider,), (fixed, Effect(kind, value, 0, reqs))), (position,)
+    )
+
+
+def output(name):
+    return Requirement("OutputType", name, "Local")
+
+
+@pytest.mark.parametrize(
+    ("laws", "fields", "phase", "happy", "unhappy"),
+    [
+        (law("City_Unhappy_Size", 2), {}, 0, 0, 4),
+        (law("Empire_Size_Base", 14), {"city_count": 28}, 0, 0, 6),
+        (law("Make_Content", 2), {}, 2, 0, 4),
+        (law("Martial_Law_Each", 1), {"garrison": 2}, 3, 0, 2),
+        (law("Martial_Law_Each", -5), {"garrison": 2}, 3, 0, 6),
+        (law("Martial_Law_Max", 2), {"garrison": 4}, 3, 0, 2),
+        (law("Martial_Law_Each", 1), {"garrison": 2, "government": G.REPUBLIC}, 3, 0, 6),
+        (law("Unhappy_Factor", 1), {"away": 3, "government": G.REPUBLIC}, 3, 0, 10),
+        (law("Make_Content_Mil", 9), {"away": 2, "government": G.DEMOCRACY}, 3, 0, 6),
+        (law("Make_Happy", 2), {}, 4, 2, 6),
+        (law("Force_Content", 2), {}, 4, 0, 4),
+        (law("Output_Bonus", 50, output("Luxury")), {"cups": 4}, 1, 3, 6),
+    ],
+)
+def test_each_effect_acts_in_its_phase_under_its_own_name(laws, fields, phase, happy, unhappy):
+    analysis = analyse(lone_city_under(typed_city(12, difficulty=0, **fields), laws))
+    assert analysis.mood[:2] == (happy, unhappy)
+    named = [
+        n for n, row in enumerate(analysis.phases) if any("Edict" in c.sentence for c in row.causes)
+    ]
+    assert named == [phase]
+
+
+def test_a_locked_slider_goes_on_at_its_default():
+    laws = law("Make_Content", 1, position=3, lock=(Requirement("Gov", "Monarchy", "Player"),))
+    moods = [
+        analyse(lone_city_under(typed_city(6, government=each), laws)).mood
+        for each in (G.MONARCHY, G.DESPOTISM)
+    ]
+    assert [mood.unhappy for mood in moods] == [2, 5]
+
+
+def test_a_building_at_player_range_is_found_in_another_city():
+    laws = law("Make_Content", 1, Requirement("Building", "Palace", "Player"))
+    cities = [
+        CityRecord(),
+        CityRecord(at=(30, 10), buildings=[Building.PALACE]),
+        CityRecord(at=(20, 4), owner=2, size=5),
+    ]
+    survey = SaveFile(cities).survey().under(laws)
+    assert [survey.report(slot).analysis.mood.unhappy for slot in (0, 2)] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("laws", "change"),
+    [
+        (law("Output_Waste", 25, output("Gold")), (0, 0, -5, 0)),
+        (law("Output_Bonus", 50, output("Trade")), (0, 0, 10, 10)),
+        (law("Output_Bonus", 100, output("Shield")), (0, 4, 0, 0)),
+        (law("Output_Waste", 500), (-5, -4, -20, -20)),
+        (law("Health_Pct", 50), (0, 0, 0, 0)),
+    ],
+)
+def test_percentages_of_outputs(laws, change):
+    survey = SaveFile([CityRecord(trade=40, buildings=[Building.PALACE])]).survey()
+    assert survey.under(laws).report(0).output.minus(survey.report(0).output) == change
+
+
+@settings(max_examples=40)
+@given(saves(), st.tuples(*(st.sampled_from(slider.positions) for slider in BUNDLED.multipliers)))
+def test_remedies_and_derivations_hold_under_policies(save, positions):
+    survey = save.survey().under(PolicyLaws(BUNDLED, positions, frozenset({"Hospital"})))
+    report = survey.report(0)
+    for remedy in advise(survey, 0, Goal.CALM).remedies:
+        after = changed(survey, *remedy.changes).report(0)
+        assert after.analysis.status is not Status.RIOT
+        assert after.output.minus(report.output) == remedy.effect
+    for figure in derive(report):
+        values = [
+            int(part.value.replace("−", "-")) for part in figure.parts if part.name != "In the save"
+        ]
+        assert sum(values) == int(figure.value.replace("−", "-"))
+
+
+def test_sweeps_sample_a_long_slider_from_end_to_end():
+    survey = SaveFile([CityRecord(size=9)]).survey()
+    totals = sweep(survey, 1, law("Make_Content", 1), 0)
+    assert (len(totals), totals[0].riots, totals[100].riots) == (41, 1, 0)
+    grid = sweep_two(survey, 1, PolicyLaws(BUNDLED, BUNDLED.defaults), (1, 2))
+    assert (len(grid.cells), len(grid.cells[0])) == (len(grid.down), len(grid.across)) == (7, 7)
+
+
+def test_the_bundled_defaults_change_no_real_city(real_surveys):
+    laws = PolicyLaws(BUNDLED, BUNDLED.defaults)
+    for survey in real_surveys.values():
+        for report in survey.under(laws).reports(every_civ=True):
+            assert report.analysis.city == survey.report(report.city.slot).analysis.city

@@ -1,0 +1,213 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from inspector.formats.bundled import resource
+from inspector.models.jobs import settle
+from inspector.views.widgets.difference_dialog import DifferenceDialog
+from tests.gestures import choose, click, click_cell, click_tab, column_texts, drag, page, undo
+
+HEALTH, FESTIVALS, WORKING_WEEK = range(3)
+
+
+@pytest.fixture
+def policies(window):
+    return page(window, "policies")
+
+
+@pytest.fixture
+def folder(tmp_path, policies, monkeypatch):
+    """A copy of the bundled ruleset, opened from the menu."""
+    copy = shutil.copytree(resource("policies"), tmp_path / "mine")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(copy))
+    policies.bar.menu.aboutToShow.emit()
+    policies.bar.menu.actions()[0].trigger()
+    settle(policies)
+    return copy
+
+
+def detail(policies, title):
+    click_tab(policies.details, title)
+    settle(policies)
+    view = policies.details.currentWidget()
+    return getattr(view, "content", view)
+
+
+def slider(policies, index):
+    return policies.sliders.sliders[index]
+
+
+def enter(spin, value):
+    spin.selectAll()
+    QTest.keyClicks(spin, str(value))
+    QTest.keyClick(spin, Qt.Key.Key_Return)
+    settle(spin.window())
+
+
+def save(policies):
+    click(policies.bar.save)
+    (dialog,) = (each for each in policies.findChildren(DifferenceDialog) if each.isVisible())
+    difference = dialog.text.toPlainText()
+    click(dialog.save)
+    policies.window().activateWindow()
+    settle(policies)
+    return difference
+
+
+def test_the_faces_move_with_the_slider(window, policies):
+    assert " riots" in policies.verdict.text()
+    drag(slider(policies, FESTIVALS).slider, 3, 6)
+    assert slider(policies, FESTIVALS).mapping.text() == "(12 + 0) × 25 / 100 = 3"
+    assert slider(policies, FESTIVALS).help.isVisible()
+    assert "is calm" in policies.verdict.text()
+    assert "Festivals" in [cause.name for cause in policies.panel.rows.phases.rows[2].causes]
+    assert "is calm" in page(window, "happiness").heading.verdict.text()
+    page(window, "policies")
+    click(policies.bar.applied)
+    assert " riots" in policies.verdict.text()
+    undo(window)
+    undo(window)
+    assert slider(policies, FESTIVALS).value.text() == "0"
+
+
+def test_the_page_takes_the_place_of_the_what_if_dock(window, policies):
+    assert not window.advisor.isVisible()
+    page(window, "happiness")
+    assert window.advisor.isVisible()
+
+
+def test_effects_say_which_requirement_fails(policies):
+    effects = policies.effects
+    assert column_texts(effects.table, 3) == ["Needs Hospital in the city"] * 3
+    click(effects.grants["Hospital"])
+    assert column_texts(effects.table, 3) == ["Active; not applied", "Active", "Active"]
+    click(effects.by_hand)
+    choose(effects.form.controls["Output"], "Science")
+    assert column_texts(effects.table, 3)[2] == "Needs the output Gold"
+    effects.form.controls["Hospital"].click()
+    assert column_texts(effects.table, 3)[0] == "Needs Hospital in the city"
+
+
+def test_the_table_and_the_step_plot(policies, tmp_path, monkeypatch):
+    view = detail(policies, "Table")
+    assert column_texts(view.table, 3) == ["0", "0", "+1", "+1", "+2"]
+    choose(view.effect, "City_Unhappy_Size")
+    exact, truncated = (list(line.getData()[1]) for line in view.plot.listDataItems())
+    assert (exact, truncated[::2]) == ([0, 0.5, 1, 1.5, 2], [0, 0, 1, 1, 2])
+    assert "2 dead steps" in view.dead.text()
+    click_cell(view.table, 1)
+    assert (slider(policies, HEALTH).value.text(), view.plot.marker.value()) == ("85", 85)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "t.md"), ""))
+    click(view.markdown)
+    assert "| 100 | 1 | 20 | 2 | 12 |" in (tmp_path / "t.md").read_text(encoding="utf-8")
+
+
+def test_the_sweeps_agree_with_the_cities(window, policies):
+    drag(slider(policies, WORKING_WEEK).slider, 6)
+    riots = int(window.city_list.tally.text().split()[2])
+    assert detail(policies, "Empire").result[60].riots == riots > 2
+    view = detail(policies, "Two sliders")
+    choose(view.second, "Festival Days")
+    settle(policies)
+    promised = view.map.model().index(6, 0).data()
+    click_cell(view.map, 6, 0)
+    assert [slider(policies, n).value.text() for n in (WORKING_WEEK, FESTIVALS)] == ["30", "12"]
+    assert f", {promised} would riot" in window.city_list.tally.text()
+
+
+def test_an_edit_is_previewed_and_saves_only_its_bytes(window, policies, folder):
+    file = folder / "governments.ruleset"
+    before = file.read_bytes()
+    enter(detail(policies, "Edit").numbers["factor"], 10)
+    assert slider(policies, HEALTH).mapping.text().endswith("= 1.5")
+    assert "-factor    = 5\n+factor    = 10" in save(policies)
+    assert file.read_bytes() == before.replace(b"factor    = 5", b"factor    = 10", 1)
+    undo(window)
+    save(policies)
+    assert file.read_bytes() == before
+
+
+def test_a_faulty_edit_is_refused_and_springs_back(window, policies):
+    step = detail(policies, "Edit").numbers["step"]
+    enter(step, 0)
+    assert "The edit was not made" in window.banner.message.text()
+    assert step.value() == 5
+
+
+def test_policies_and_effects_are_added_and_removed(window, policies):
+    editor = detail(policies, "Edit")
+    QTest.keyClicks(editor.new_name, "<b>Bread</b>")
+    click(editor.add_policy)
+    settle(policies)
+    assert slider(policies, -1).name.text() == "<b>Bread</b>"
+    editor.new_type.setCurrentText("Make_Happy")
+    editor.add_effect.click()
+    settle(policies)
+    (value,) = editor.values.values()
+    enter(value, 3)
+    drag(slider(policies, -1).slider, 1)
+    assert "4 happy" in policies.verdict.text()
+    next(iter(editor.removers.values())).click()
+    settle(policies)
+    assert " riots" in policies.verdict.text()
+    click(editor.remove_policy)
+    settle(policies)
+    assert len(policies.sliders.sliders) == 6
+    undo(window)
+    assert len(policies.sliders.sliders) == 7
+
+
+def test_fit_gives_what_was_typed(policies):
+    view = detail(policies, "Fit")
+    click(view.clear)
+    for place, wish in ((0, "-4"), (4, "8")):
+        click_cell(view.table, place, 1)
+        QTest.keyClick(view.table, Qt.Key.Key_F2)
+        QTest.keyClicks(QApplication.focusWidget(), wish)
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+        settle(policies)
+    assert view.outcome.text().startswith("Exact")
+    click(view.apply)
+    settle(policies)
+    assert policies.desk.table.columns[1].values[::4] == (-4, 8)
+
+
+def test_help_and_lint_follow_the_ruleset(policies):
+    assert "City_Unhappy_Size" in column_texts(detail(policies, "Lint (1)").table, 2)[0]
+    click(detail(policies, "Help").use)
+    settle(policies)
+    assert "goes from 80 to 100 in steps of 5" in slider(policies, HEALTH).help.text()
+
+
+def test_an_outside_edit_reloads_and_a_broken_one_leaves_the_last_good(
+    window, policies, folder, qtbot
+):
+    file = folder / "governments.ruleset"
+    file.write_bytes(file.read_bytes().replace(b"Festival Days", b"Feasts"))
+    qtbot.waitUntil(lambda: slider(policies, FESTIVALS).name.text() == "Feasts")
+    file.write_bytes(b"[multiplier_x\n")
+    qtbot.waitUntil(lambda: "governments.ruleset:1" in window.banner.message.text())
+    assert slider(policies, FESTIVALS).name.text() == "Feasts"
+
+
+def test_a_file_changed_meanwhile_is_not_overwritten(window, policies, folder, monkeypatch):
+    enter(detail(policies, "Edit").numbers["factor"], 10)
+    file = folder / "governments.ruleset"
+    theirs = file.read_bytes() + b"; a colleague's note\n"
+    file.write_bytes(theirs)
+    save(policies)
+    assert "changed on disk" in window.banner.message.text()
+    assert file.read_bytes() == theirs
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Cancel)
+    assert not window.close()
+
+
+def test_the_bundled_ruleset_is_saved_as_a_copy(policies, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    enter(detail(policies, "Edit").numbers["stop"], 110)
+    save(policies)
+    assert b"stop      = 110" in (tmp_path / "governments.ruleset").read_bytes()
+    assert not policies.desk.is_edited
