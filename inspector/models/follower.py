@@ -10,7 +10,8 @@ from inspector.engine.errors import InputError
 from inspector.engine.progress import Progress
 from inspector.formats.civ2.save import SAVE_ENDINGS
 from inspector.models.jobs import Job
-from inspector.models.workspace import Source, Workspace, load_source
+from inspector.models.source import Choices, Source, load_source
+from inspector.models.workspace import Workspace
 
 _QUIET_MS = 300
 _POLL_MS = 1500
@@ -52,14 +53,16 @@ def _stamps(open_file: Path, whole_folder: bool) -> _Stamps:
     return stamps
 
 
-def _look(open_file: Path, whole_folder: bool, known: _Stamps, progress: Progress) -> _Find:
+def _look(
+    open_file: Path, whole_folder: bool, known: _Stamps, choices: Choices, progress: Progress
+) -> _Find:
     stamps = _stamps(open_file, whole_folder)
     changed = [path for path, stamp in stamps.items() if known.get(path) != stamp]
     if not changed:
         return _Find(stamps, None)
     newest = max(changed, key=stamps.__getitem__)
     try:
-        source = load_source(newest, progress)
+        source = load_source(newest, progress, choices)
     except InputError as error:
         return _Find(stamps, error)
     if _stamps(newest, False).get(newest) != stamps[newest]:
@@ -104,9 +107,9 @@ class Follower(QObject):
 
     def _check(self) -> None:
         path, known = self._workspace.source.path, self._known
-        whole_folder = self.mode is Following.FOLDER
+        whole_folder, choices = self.mode is Following.FOLDER, self._workspace.source.choices
         if path and self.mode is not Following.OFF:
-            self.job.start(lambda progress: _look(path, whole_folder, known, progress))
+            self.job.start(lambda progress: _look(path, whole_folder, known, choices, progress))
 
     def _on_find(self, find: _Find) -> None:
         stamps, outcome = find

@@ -69,13 +69,17 @@ class History(QObject):
         self.stack = QUndoStack(self)
         self._gestures = 0
         self._replaying = False
+        self.mid_gesture = False
+        """Whether the edit being made comes from a control that may well send more at once."""
 
     def edit(self, text: str, part: str, value: object, control: str | None = None) -> None:
         """Replace a part. Edits by one ``control`` make one undo step until the gesture ends."""
         before = getattr(self.document, part)
         if not _same(value, before):
             gesture = None if control is None else (part, control, self._gestures)
+            self.mid_gesture = control is not None
             self.stack.push(_Edit(self, text, part, (before, value), gesture))
+            self.mid_gesture = False
 
     def end_gesture(self) -> None:
         self._gestures += 1

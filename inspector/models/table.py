@@ -76,9 +76,9 @@ class RowTable(QAbstractTableModel, Generic[Row]):
         self.rows: list[Row] = []
         self._sorting: tuple[int, bool] | None = None
 
-    def set_rows(self, rows: Sequence[Row]) -> None:
+    def set_rows(self, rows: Sequence[Row], in_order: bool = False) -> None:
         ordered = list(rows)
-        if self._sorting:
+        if self._sorting and not in_order:
             place, descending = self._sorting
             column = self.columns[place]
             key = column.order or (lambda row: column.cell(row).text.casefold())

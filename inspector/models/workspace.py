@@ -15,29 +15,15 @@ from inspector.engine.errors import InputError
 from inspector.engine.happiness.analysis import Analysis, analyse
 from inspector.engine.happiness.inputs import CityInputs
 from inspector.engine.happiness.sandbox import SandboxCity, bapedi, edit
-from inspector.engine.progress import Progress, unwatched
 from inspector.engine.words import counted
-from inspector.formats.city_report import SCENARIO_NOTE
 from inspector.formats.civ2.rules import default_rules
-from inspector.formats.civ2.save import read_save
-from inspector.formats.example import example_game
 from inspector.models.history import Document, History
 from inspector.models.jobs import Job
 from inspector.models.preferences import Preferences
+from inspector.models.source import AS_SAVED, Choices, Source, load_source
 
 SANDBOX = -1
 """Selects the sandbox city, in place of a slot."""
-
-
-class Source(Struct, frozen=True):
-    """A game as it was loaded. The example has no path."""
-
-    path: Path | None
-    survey: Survey
-
-    @property
-    def title(self) -> str:
-        return self.path.name if self.path else "Example empire"
 
 
 class Subject(Struct, frozen=True):
@@ -48,14 +34,6 @@ class Subject(Struct, frozen=True):
     report: CityReport | None = None
     before: Analysis | None = None
     """The city without the what-ifs, or without the one being previewed, if that differs."""
-
-
-def load_source(path: Path | None, progress: Progress = unwatched) -> Source:
-    survey = Survey(read_save(path) if path else example_game())
-    for done, city in enumerate(survey.game.cities):
-        progress(done / len(survey.game.cities))
-        survey.report(city.slot)
-    return Source(path, survey)
 
 
 class Workspace(QObject):
@@ -130,9 +108,9 @@ class Workspace(QObject):
     def report_problem(self, error: InputError) -> None:
         self.notified.emit(str(error), True)
 
-    def open(self, path: Path | None) -> None:
+    def open(self, path: Path | None, choices: Choices = AS_SAVED) -> None:
         """Read a save, or the example, in the background. A bad file changes nothing."""
-        self.loader.start(lambda progress: load_source(path, progress))
+        self.loader.start(lambda progress: load_source(path, progress, choices))
 
     def _take(self, source: Source) -> None:
         """What-ifs belong to the game that they were made on."""
@@ -150,8 +128,8 @@ class Workspace(QObject):
             self.preferences.remember_file(source.path)
         self.opened.emit()
         self.changed.emit()
-        if self.game.scenario:
-            self.notified.emit(SCENARIO_NOTE, False)
+        if source.notes:
+            self.notified.emit(" ".join(source.notes), False)
 
     def advance_to(self, source: Source) -> None:
         """Take a newer save of the open game, keeping the selection and saying what changed."""

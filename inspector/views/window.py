@@ -22,8 +22,9 @@ from inspector.formats.civ2.save import SAVE_ENDINGS
 from inspector.models.follower import Follower, Following
 from inspector.models.jobs import Job
 from inspector.models.preferences import Preferences
+from inspector.models.source import load_source
 from inspector.models.table import Cell, Tone
-from inspector.models.workspace import SANDBOX, Workspace, load_source
+from inspector.models.workspace import SANDBOX, Workspace
 from inspector.views.advisor.dock import Advisor
 from inspector.views.art import icon
 from inspector.views.city_list import CityList
@@ -135,6 +136,9 @@ class MainWindow(QMainWindow):
             self.setWindowTitle(f"{source.title.replace('[*]', '[*][*]')} – Civ Inspector")
         self.follow.setEnabled(source.path is not None)
         self.follow.setChecked(self.follower.mode is not Following.OFF)
+        # The forms' captions are the names in the rules.
+        self.advisor.renew_for(self.workspace.game.rules)
+        self.sandbox_form.renew_for(self.workspace.document.sandbox.inputs.rules)
         shown = self.sandbox_form if self.workspace.selection == SANDBOX else self.advisor
         if shown is not self._controls.currentWidget():
             self._controls.setCurrentWidget(shown)

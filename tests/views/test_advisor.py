@@ -49,6 +49,7 @@ def test_a_remedy_is_previewed_on_hover_and_applied_by_a_click(window, advisor):
     click_cell(remedies, place)
     # Neither a click on the outdated list nor a double click on the new one applies another.
     spot = remedies.viewport().mapToGlobal(cell_centre(remedies, 0))
+    QTest.mouseMove(remedies.viewport(), cell_centre(remedies, 0))
     click_cell(remedies, 0)
     settle(window)
     QTest.mouseClick(remedies.viewport(), LEFT, pos=remedies.viewport().mapFromGlobal(spot))

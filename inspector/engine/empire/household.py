@@ -97,5 +97,5 @@ class Household(Struct, frozen=True):
             garrison_is_local=not muster.garrison
             or city.slot in [unit.home for unit in muster.garrison],
             away=tuple([rules.units[unit.kind].name for unit in muster.away]),
-            house_rules=self.house_rules,
+            house_rules=self.house_rules.of_mood,
         )

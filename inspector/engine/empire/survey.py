@@ -53,7 +53,7 @@ def analyse_household(home: Household, rates: Rates, trade: int) -> Analysis:
 def _recalled(realm: Realm, home: Household, rates: Rates, trade: int) -> Analysis:
     """Analyse one of the realm's cities, as it is or grown. A slider's step changes few of them."""
     luxury = luxury_of(home, rates, trade)
-    key = (home.city.slot, home.city.size, luxury, home.house_rules)
+    key = (home.city.slot, home.city.size, luxury, home.house_rules.of_mood)
     analysis = realm.analyses.get(key)
     if analysis is None:
         if len(realm.analyses) >= _MOST_ANALYSES:

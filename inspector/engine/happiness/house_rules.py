@@ -52,6 +52,11 @@ class HouseRules(Struct, frozen=True, dict=True, cache_hash=True):
         return sum(rule.amount for rule in self.rules if rule.lever is lever)
 
     @cached_property
+    def of_mood(self) -> "HouseRules":
+        """Without the percentages of goods other than luxury, which the five phases never see."""
+        return HouseRules(tuple(rule for rule in self.rules if rule.good in (None, Good.LUXURY)))
+
+    @cached_property
     def levers(self) -> frozenset[Lever]:
         return frozenset(rule.lever for rule in self.rules)
 

@@ -148,7 +148,7 @@ def gather_luxury(
 
 def with_house_rules(city: CityInputs, house: HouseRules) -> CityInputs:
     luxury = gather_luxury(city.luxury.trade, city.specialists, city.holdings.buildings, house)
-    return structs.replace(city, luxury=luxury, house_rules=house)
+    return structs.replace(city, luxury=luxury, house_rules=house.of_mood)
 
 
 def unnamed_units(count: int, what: str) -> tuple[str, ...]:

@@ -97,7 +97,6 @@ class RemedyList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.selectionModel().currentChanged.connect(self._on_current)
         self._clicked_at: QPoint | None = None
 
     def show_remedies(self, remedies: tuple[Remedy, ...]) -> None:
@@ -115,10 +114,6 @@ class RemedyList(QListView):
             self.pointed = place
             self.viewport().update()
             self.pointed_at.emit(self.remedies.rows[place] if place >= 0 else None)
-
-    def _on_current(self, index: Index) -> None:
-        if self.hasFocus():
-            self._point(index.row())
 
     def _pick(self, place: int) -> None:
         if place >= 0 and not self.outdated:
@@ -145,6 +140,7 @@ class RemedyList(QListView):
             self._pick(self.pointed)
         else:
             super().keyPressEvent(event)
+            self._point(self.currentIndex().row())
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point(-1)

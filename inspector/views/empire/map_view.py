@@ -44,6 +44,7 @@ class MapView(ComputedView[MapPicture]):
         self.readout = label(_HINT, muted=True)
         self.readout.setMinimumWidth(1)
         self._shown_city = workspace.selection
+        self._marks: object = None
         self._framed_for: Game | None = None
         legend = row(self.readout)
         legend.setStretch(0, 1)
@@ -67,8 +68,10 @@ class MapView(ComputedView[MapPicture]):
         city = workspace.survey.realm.cities.get(workspace.selection)
         if city and self.result and city.slot != self._shown_city:
             self.canvas.reveal(middle(city.position))
-        self._shown_city = workspace.selection
-        self.canvas.redraw()
+        marks = [(status_cell(report), report.city.size) for report in workspace.listed()]
+        if (marks, workspace.selection) != (self._marks, self._shown_city):
+            self._marks, self._shown_city = marks, workspace.selection
+            self.canvas.redraw()
 
     def outdate(self) -> None:
         self.canvas.hide_image()

@@ -95,6 +95,7 @@ class EmpirePage(LiveView):
 
     def refresh(self) -> None:
         survey, owner = self.workspace.survey, self.workspace.owner
+        self.governments.renew_for(survey.game.rules)
         self.verdict.setText(NO_EMPIRE if owner is None else empire_verdict(survey, owner))
         warning = "" if owner is None else democracy_warning(survey, owner)
         self.alarm.show_cell(Cell(warning, "warning", Tone.BAD) if warning else None)

@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QTimer
+
 from inspector.engine.empire.survey import CityReport
 from inspector.models.table import RowTable, SearchProxy
 from inspector.models.workspace import Workspace
 from inspector.views.widgets.tables import CellTable
+
+_RESORT_MS = 400
 
 
 class CityTable(CellTable[CityReport]):
@@ -18,11 +22,23 @@ class CityTable(CellTable[CityReport]):
     ) -> None:
         super().__init__(name, model, widths)
         self._workspace = workspace
+        self._reports: Sequence[CityReport] = ()
+        self._resort = QTimer(self, singleShot=True, interval=_RESORT_MS)
+        self._resort.timeout.connect(lambda: self.show_reports(self._reports))
         self.chosen.connect(self._select)
         self.sorted.connect(self.follow_selection)
 
     def show_reports(self, reports: Sequence[CityReport]) -> None:
-        self.set_rows(reports)
+        """During a drag the rows keep their places, which is calmer to watch and much cheaper."""
+        self._reports = reports
+        by_slot = {report.city.slot: report for report in reports}
+        order = [report.city.slot for report in self.table.rows]
+        if self._workspace.history.mid_gesture and by_slot.keys() == set(order):
+            self.set_rows([by_slot[slot] for slot in order], in_order=True)
+            self._resort.start()
+        else:
+            self._resort.stop()
+            self.set_rows(reports)
         self.follow_selection()
 
     def follow_selection(self) -> None:

@@ -88,12 +88,12 @@ class CellTable(QTableView, Generic[Row]):
         ranges = self.selectionModel().selection()
         return -1 if ranges.isEmpty() else ranges.at(0).top()
 
-    def set_rows(self, rows: Sequence[Row]) -> None:
+    def set_rows(self, rows: Sequence[Row], in_order: bool = False) -> None:
         self.dim(False)
         if rows != self._given:
-            self._given = rows
+            self._given = [] if in_order else rows
             with self._steered():
-                self.table.set_rows(rows)
+                self.table.set_rows(rows, in_order)
 
     def dim(self, dimmed: bool = True) -> None:
         """Fade rows that are out of date, until new ones are set."""
