@@ -1,5 +1,7 @@
 """The document's part for the world."""
 
+from typing import Any
+
 from msgspec import Struct, structs
 
 from inspector.engine.ecology.request import Edits, Request
@@ -14,7 +16,7 @@ class WorldSetup(Struct, frozen=True):
     request: Request
     override: str | None = None
 
-    def changed(self, **fields: object) -> "WorldSetup":
+    def changed(self, **fields: Any) -> "WorldSetup":
         """With other fields of the request. Edits suit one seed's coasts, so a new one has none."""
         if fields.get("seed", self.request.seed) != self.request.seed:
             fields["edits"] = Edits()

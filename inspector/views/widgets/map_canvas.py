@@ -5,7 +5,7 @@ on top in screen pixels. Importing this loads pyqtgraph, so do it late.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import pyqtgraph as pg
@@ -40,6 +40,8 @@ class _Surface(pg.GraphicsObject):  # type: ignore[misc]
         self.image = QImage()
         self.extent = QRectF(0, 0, 1, 1)
         self.wraps = self.smooth = False
+        self.reductions: Sequence[QImage] = ()
+        self.sheets: list[Overlay] = []
         self.overlays: list[Overlay] = []
 
     def boundingRect(self) -> QRectF:
@@ -64,13 +66,21 @@ class _Surface(pg.GraphicsObject):  # type: ignore[misc]
         return [port for port in ports if port.area.intersects(self.extent.adjusted(-4, -4, 4, 4))]
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        ports, extent = self._laps(painter), self.extent
+        ports, extent, transform = self._laps(painter), self.extent, painter.transform()
+        whole = Viewport(transform.m11(), transform.map(QPointF()), self.getViewBox().viewRect())
+        pixels = whole.scale * extent.width() * painter.device().devicePixelRatioF()
+        image = next((i for i in reversed(self.reductions) if i.width() >= pixels), self.image)
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
+        smooth = self.smooth or image.width() > pixels
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         for port in ports:
             corners = port.point(0, 0), port.point(extent.right(), extent.bottom())
-            painter.drawImage(QRectF(*corners), self.image)
+            painter.drawImage(QRectF(*corners), image)
+        for sheet in self.sheets:
+            painter.save()
+            sheet(painter, whole)
+            painter.restore()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for overlay in self.overlays:
             for port in ports:
@@ -85,6 +95,8 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
     hovered = Signal(object)
     """The point under the pointer in map units, wrapped, or None off the map."""
     clicked = Signal(QPointF)
+    steered = Signal()
+    """The view was panned, zoomed or framed; a resize alone does not count."""
 
     def __init__(self, name: str, closest_view: float, backdrop: QColor | None = None) -> None:
         """``closest_view`` is the least height in view, in map units."""
@@ -105,8 +117,26 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
     def overlays(self) -> list[Overlay]:
         return self._surface.overlays
 
-    def show_image(self, image: QImage, size: QSizeF, wraps: bool, smooth: bool = True) -> None:
+    @property
+    def sheets(self) -> list[Overlay]:
+        """Painted beneath the overlays, once for the whole view and not for each lap."""
+        return self._surface.sheets
+
+    @property
+    def pixels_per_unit(self) -> float:
+        return float(self.box.height() / self.box.viewRect().height())
+
+    def show_image(
+        self,
+        image: QImage,
+        size: QSizeF,
+        wraps: bool,
+        smooth: bool = True,
+        reductions: Sequence[QImage] = (),
+    ) -> None:
+        """``reductions`` are ever smaller copies, which keep a distant view from glittering."""
         surface = self._surface
+        surface.reductions = reductions
         resized = size != surface.extent.size()
         surface.image, surface.extent = image, QRectF(QPointF(), size)
         surface.wraps, surface.smooth = wraps, smooth
@@ -115,7 +145,7 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
         self.redraw()
 
     def hide_image(self) -> None:
-        self._surface.image = QImage()
+        self._surface.image, self._surface.reductions = QImage(), ()
         self.redraw()
 
     def redraw(self) -> None:
@@ -128,6 +158,14 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
         """Bring an area into view, and keep it so through resizes until the user moves."""
         self._framed = area
         self.box.setRange(area, padding=0)
+        self.steered.emit()
+
+    def match(self, other: "MapCanvas") -> None:
+        """Take the other's middle and scale."""
+        self._framed = other._framed
+        area = QRectF(QPointF(), self.box.size() / other.pixels_per_unit)
+        area.moveCenter(other.box.viewRect().center())
+        self.box.setRange(area, padding=0)
 
     def reveal(self, point: QPointF) -> None:
         seen = self.box.viewRect()
@@ -138,9 +176,14 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
             self.box.translateBy(x=shift.x(), y=shift.y())
             self._on_moved()
 
-    def locate(self, position: QPointF) -> QPointF | None:
-        """From the widget's pixels to map units."""
+    def unwrapped(self, position: QPointF) -> QPointF:
+        """From the widget's pixels to map units, which run on past the map's edges."""
         point: QPointF = self.box.mapSceneToView(self.mapToScene(position.toPoint()))
+        return point
+
+    def locate(self, position: QPointF) -> QPointF | None:
+        """From the widget's pixels to a point on the map."""
+        point = self.unwrapped(position)
         if self._surface.wraps:
             point.setX(point.x() % self._surface.extent.width())
         return point if self._surface.extent.contains(point) else None
@@ -159,6 +202,7 @@ class MapCanvas(pg.GraphicsView):  # type: ignore[misc]
         wanted.moveCenter(QPointF(x if self._surface.wraps else min(max(x, 0), extent.width()), y))
         if wanted != seen:
             self.box.setRange(wanted, padding=0)
+        self.steered.emit()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

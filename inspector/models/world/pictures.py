@@ -1,0 +1,52 @@
+"""A world's layers as images that are quick to paint. Any thread may make them."""
+
+from math import isqrt
+
+import numpy as np
+from msgspec import Struct
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+
+from inspector.engine.ecology.grid import Array
+from inspector.engine.ecology.layers import Layer, render
+from inspector.engine.ecology.world import World
+
+QUICK_SQUARES = 600_000
+"""Up to this size a layer of values is drawn within a frame, and a slider's step soon after."""
+_FINE_PIXELS, _MOST_FINE_ZOOM, _MOST_PLAIN_ZOOM = 2_100_000, 6, 3
+_LEAST_REDUCTION = 500
+
+
+class Picture(Struct, frozen=True, eq=False):
+    image: QImage
+    reductions: tuple[QImage, ...]
+    final: bool
+    """False for a draft that a finer picture should replace."""
+
+
+def is_quick(world: World) -> bool:
+    return world.height.size <= QUICK_SQUARES
+
+
+def draw_layer(world: World, layer: Layer, fine: bool = False) -> Picture:
+    """Only the natural map has a draft. Its rivers are left to the overlay."""
+    squares = world.height.size
+    if layer.values:
+        best = zoom = max(1, min(_MOST_PLAIN_ZOOM, isqrt(QUICK_SQUARES // squares)))
+    else:
+        best = max(1, min(_MOST_FINE_ZOOM, isqrt(_FINE_PIXELS // squares)))
+        zoom = best if fine else 1
+    pixels = np.ascontiguousarray(render(world, layer, zoom, rivers=False))
+    height, width, _ = pixels.shape
+    borrowed = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
+    images = [borrowed.convertToFormat(QImage.Format.Format_RGB32)]
+    while (half := images[-1].width() // 2) >= _LEAST_REDUCTION and width > 4 * _LEAST_REDUCTION:
+        images.append(images[-1].scaledToWidth(half, Qt.TransformationMode.SmoothTransformation))
+    return Picture(images[0], tuple(images[1:]), zoom == best)
+
+
+def pixels_of(image: QImage) -> Array:
+    """Rows × columns × 3 bytes."""
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    flat = np.frombuffer(image.constBits(), np.uint8)
+    return flat.reshape(image.height(), image.width(), 4)[..., :3].copy()

@@ -1,0 +1,81 @@
+"""A square and a world in words."""
+
+from inspector.engine.ecology.explain import Account, Explanation, Reading
+from inspector.engine.ecology.figures import GOOD_FARMLAND, Summary
+from inspector.engine.ecology.layers import Layer
+from inspector.engine.ecology.world import World
+from inspector.engine.terms import Term
+from inspector.engine.words import listed
+
+_NEGLIGIBLE = 0.005
+_IN_EVERY_READOUT = {"height", "temperature", "moisture", "bm", "food_sites"}
+
+
+def figure(amount: float, digits: int = 1, sign: str = "") -> str:
+    return f"{round(amount, digits) + 0.0:{sign},.{digits}f}".replace("-", "−")
+
+
+def place(square: Reading) -> str:
+    side = "N" if square.latitude >= 0 else "S"
+    return f"({square.x}, {square.y}) · {abs(square.latitude):.0f}° {side}"
+
+
+def readout(world: World, square: Reading, layers: list[Layer]) -> str:
+    """One line. The values of the layers in view come early, since the end may be cut."""
+    parts = [f"({square.x}, {square.y}) {square.title}", *(s.name for s in square.specials)]
+    for layer in dict.fromkeys(layers):
+        if layer.key == "band":
+            parts.append(square.band)
+        elif layer.values and layer.unit and layer.key not in _IN_EVERY_READOUT:
+            parts.append(f"{layer.title} {figure(float(layer.values(world)[square.y, square.x]))}")
+    parts += [
+        f"{figure(square.height, 0)} m",
+        f"T {figure(square.temperature)}",
+        f"M {figure(square.moisture)}",
+        f"BM {figure(square.bm)}",
+        f"{figure(square.food_sites)} food sites",
+    ]
+    return " · ".join(parts)
+
+
+def overview(summary: Summary) -> str:
+    return (
+        f"Ice covers {summary.ice:.0f}% of the map. Land has {summary.mean_food_sites:.1f} food "
+        f"sites a square, and {summary.good_farmland:.0f}% of it has {GOOD_FARMLAND} or more."
+    )
+
+
+def _account(account: Account) -> Term:
+    parts = [
+        Term(
+            term.label,
+            figure(term.amount, 2, "+"),
+            f"{term.detail} ({term.rule}, {'given' if term.given else 'chosen'})",
+        )
+        for term in account.terms
+        if abs(term.amount) >= _NEGLIGIBLE
+    ]
+    if idle := [term.label.lower() for term in account.terms if abs(term.amount) < _NEGLIGIBLE]:
+        parts.append(Term("No effect", "", listed(idle)))
+    return Term(account.title, figure(account.total, 2), account.note, tuple(parts))
+
+
+def square_terms(explanation: Explanation) -> list[Term]:
+    square = explanation.reading
+    accounts = (
+        explanation.temperature,
+        explanation.moisture,
+        explanation.pbm,
+        explanation.food_sites,
+    )
+    facts = [
+        Term("Instability", figure(square.instability), "of 100"),
+        Term("Minerals", figure(square.minerals), "reserve points"),
+        Term("Resource sites", figure(square.resource_sites), "from minerals and specials"),
+        Term("Groundwater", figure(square.groundwater), "M points"),
+        Term("Runoff", figure(square.volume), "the water that leaves the square"),
+    ]
+    if square.lake_depth:
+        facts.append(Term("Lake depth", figure(square.lake_depth, 0), "metres"))
+    specials = [Term(special.name, "", special.effect) for special in square.specials]
+    return [*map(_account, accounts), *specials, Term("Ground", "", "", tuple(facts))]

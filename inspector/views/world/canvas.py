@@ -1,0 +1,107 @@
+"""One view of the world, which hands strokes of the mouse or the keys to the tool in hand."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+
+from inspector.engine.ecology.overlays import Point
+from inspector.models.world.desk import WorldDesk
+from inspector.views.widgets.basics import ARROWS
+from inspector.views.widgets.map_canvas import MapCanvas
+from inspector.views.world.toolbox import Toolbox
+
+_SPACE = QColor("#0c1422")
+_CLOSEST_VIEW = 8
+_LEFT, _KEY = Qt.MouseButton.LeftButton, Qt.Key
+_SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+class WorldCanvas(MapCanvas):
+    """Shift and an arrow move the selected square; Space begins and ends a stroke there."""
+
+    def __init__(self, name: str, desk: WorldDesk, toolbox: Toolbox) -> None:
+        super().__init__(name, _CLOSEST_VIEW, _SPACE)
+        self._desk, self._toolbox = desk, toolbox
+        self._stroking = False
+        self._keyed: Point | None = None
+        """Where a stroke made with the keys has got to."""
+        self.setMinimumSize(160, 120)
+        self.clicked.connect(self._select)
+        toolbox.chosen.connect(self._take_tool)
+
+    def _select(self, point: QPointF) -> None:
+        self._desk.select(point.x(), point.y())
+
+    def _take_tool(self) -> None:
+        self._stroking, self._keyed = False, None
+        shape = Qt.CursorShape
+        self.viewport().setCursor(
+            shape.CrossCursor if self._toolbox.tool.draws else shape.ArrowCursor
+        )
+
+    def _point(self, event: QMouseEvent) -> Point:
+        point = self.unwrapped(event.position())
+        return point.x(), point.y()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """With a tool in hand, the middle button or Shift still pans."""
+        draws = self._toolbox.tool.draws and not event.modifiers() & _SHIFT
+        if draws and event.button() == _LEFT and self.locate(event.position()) is not None:
+            self._stroking, self._keyed = True, None
+            self._toolbox.use("press", self._point(event), self.pixels_per_unit)
+        else:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._stroking:
+            self._toolbox.use("move", self._point(event))
+            self.hovered.emit(self.locate(event.position()))
+        else:
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._stroking and event.button() == _LEFT:
+            self._stroking = False
+            self._toolbox.use("release", self._point(event))
+        else:
+            super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, direction = event.key(), ARROWS.get(event.key())
+        if direction and event.modifiers() & _SHIFT:
+            self._step(*direction)
+        elif key in (_KEY.Key_Return, _KEY.Key_Enter):
+            self._select(self.box.viewRect().center())
+        elif key == _KEY.Key_Space:
+            self._toggle_stroke()
+        elif key in (_KEY.Key_Delete, _KEY.Key_Backspace):
+            self._toolbox.use("delete")
+        elif key == _KEY.Key_Escape:
+            self._toolbox.put_down()
+        else:
+            super().keyPressEvent(event)
+
+    def _step(self, east: int, south: int) -> None:
+        if square := self._desk.square:
+            self._desk.select(square[0] + east, square[1] + south)
+            self.reveal(QPointF(square[0] + east + 0.5, square[1] + south + 0.5))
+            if self._keyed:
+                self._keyed = self._keyed[0] + east, self._keyed[1] + south
+                self._toolbox.use("move", self._keyed)
+
+    def _toggle_stroke(self) -> None:
+        if self._keyed:
+            end, self._keyed = self._keyed, None
+            self._toolbox.use("release", end)
+        elif square := self._desk.square:
+            self._keyed = square[0] + 0.5, square[1] + 0.5
+            self._toolbox.use("press", self._keyed, self.pixels_per_unit)
+
+    def visit(self, x: int, y: int, squares: float) -> None:
+        """Put a square in the middle, and zoom in until at most so many rows are in view."""
+        seen = self.box.viewRect()
+        area = QRectF(QPointF(), seen.size() * min(1, squares / seen.height()))
+        area.moveCenter(QPointF(x + 0.5, y + 0.5))
+        self.frame(area)

@@ -1,0 +1,119 @@
+"""The plots of the whole world: means by latitude, shares of cover, and the climate of the land."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from inspector.engine.ecology.colours import Classes
+from inspector.engine.ecology.kinds import Cover
+from inspector.engine.ecology.layers import LAYERS
+from inspector.models.world.desk import WorldDesk
+from inspector.views.theme import current_theme, mix, scaled_font
+from inspector.views.widgets.basics import LiveView, column, row
+from inspector.views.widgets.plots import Plot
+
+_MOST_POINTS = 140
+_DEGREES = (-60, -30, 0, 30, 60)
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def _cover_entry(cover: Cover) -> tuple[str, QColor]:
+    legend = LAYERS["cover"].legend
+    assert isinstance(legend, Classes)
+    name, colour = legend.entries[cover]
+    return name, QColor(colour)
+
+
+class LatitudeView(LiveView):
+    def __init__(self, desk: WorldDesk) -> None:
+        super().__init__(desk.workspace, desk.surveyed)
+        self._desk = desk
+        self.plot = Plot("Means by latitude", "", "Mean over land")
+        ticks = [(d, f"{abs(d)}° {'S' if d < 0 else 'N'}" if d else "Equator") for d in _DEGREES]
+        self.plot.getAxis("bottom").setTicks([ticks])
+        self.plot.setXRange(-90, 90, padding=0)
+        self.plot.showGrid(y=True, alpha=0.12)
+        self.setLayout(column(self.plot))
+
+    def refresh(self) -> None:
+        self.plot.restyle()
+        if not (survey := self._desk.survey):
+            return
+        theme, profile = current_theme(), survey.profile
+        step = -(-len(profile.latitude) // _MOST_POINTS)
+        for key, colour, dashed in (
+            ("temperature", theme.bad, False),
+            ("moisture", theme.accent, False),
+            ("bm", theme.good, True),
+            ("food_sites", theme.gold, False),
+        ):
+            xs, ys = (part[::step].tolist() for part in (profile.latitude, profile.means[key]))
+            if np.isnan(ys).all():
+                xs = ys = []
+            self.plot.draw_line(LAYERS[key].title, xs, ys, colour, dashed=dashed)
+
+
+class CoverBars(QWidget):
+    """A bar for each kind of cover. They are also the key to the dots beside them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shares: dict[Cover, float] = {}
+        self.setFont(scaled_font(self, 0.88))
+        self.setAccessibleName("Shares of cover")
+        self.setMinimumSize(200, 11 * (self.fontMetrics().height() - 3))
+
+    def show_shares(self, shares: dict[Cover, float]) -> None:
+        self.shares = shares
+        self.setAccessibleDescription(", ".join(f"{c.label} {s:.0f}%" for c, s in shares.items()))
+        self.update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        theme, metrics = current_theme(), self.fontMetrics()
+        left, step = metrics.horizontalAdvance("Dense forest") + 16, (self.height() - 6) / 11
+        room = self.width() - left - metrics.horizontalAdvance("100.0%") - 8
+        most = max(self.shares.values(), default=0) or 1
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.base)
+            painter.setPen(theme.muted)
+            painter.drawText(QRectF(left, 2, self.width(), step), _LEFT, "Share of the land")
+            for place, (cover, share) in enumerate(self.shares.items(), 1):
+                (name, colour), top = _cover_entry(cover), 3 + place * step
+                bar = QRectF(left, top + 0.14 * step, max(3, room * share / most), 0.7 * step)
+                painter.setPen(mix(colour, theme.text, 0.35))
+                painter.setBrush(colour)
+                painter.drawRect(bar.toRect())
+                painter.setPen(theme.text)
+                painter.drawText(QRectF(0, top - 4, left - 6, step + 8), _RIGHT, name)
+                beside = QRectF(bar.right() + 5, top - 4, left, step + 8)
+                painter.drawText(beside, _LEFT, f"{share:.1f}%")
+
+
+class CoverView(LiveView):
+    def __init__(self, desk: WorldDesk) -> None:
+        super().__init__(desk.workspace, desk.surveyed)
+        self._desk = desk
+        self.bars = CoverBars()
+        self.plot = Plot("Temperature against moisture", "Temperature (T)", "Moisture (M)")
+        self.plot.getPlotItem().layout.setRowFixedHeight(0, 6)
+        self.dots = {cover: pg.ScatterPlotItem(size=5) for cover in Cover if cover >= Cover.ICE}
+        for dots in self.dots.values():
+            self.plot.addItem(dots)
+        layout = row(self.bars, self.plot, spacing=0)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 3)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        self.plot.restyle()
+        if not (survey := self._desk.survey):
+            return
+        self.bars.show_shares(survey.cover)
+        sample = survey.sample
+        for cover, dots in self.dots.items():
+            these, colour = sample.cover == cover.value, _cover_entry(cover)[1]
+            edge = pg.mkPen(mix(colour, current_theme().text, 0.3), width=0.6)
+            dots.setData(sample.temperature[these], sample.moisture[these], brush=colour, pen=edge)

@@ -1,0 +1,159 @@
+"""The seed, the size, the four sliders and the override file."""
+
+import random
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QFileDialog, QLineEdit
+
+from inspector.engine.ecology.climate import celsius, rainfall
+from inspector.engine.ecology.request import PARAMETERS, Request
+from inspector.engine.errors import InputError
+from inspector.models.table import as_tooltip
+from inspector.models.world.desk import WorldDesk
+from inspector.models.world.wording import figure
+from inspector.views.widgets.basics import LiveView, button, column, label, row, silently
+from inspector.views.widgets.controls import Choice, Number, Spin
+
+_SIZES = {
+    "Tiny": (64, 32),
+    "Small": (136, 68),
+    "Standard": (272, 136),
+    "Large": (512, 256),
+    "Huge": (1024, 512),
+    "Vast": (2048, 1024),
+    "Largest": (4096, 2048),
+}
+_MEMORABLE_SEEDS = 100_000
+
+
+def _grade(value: float, limits: tuple[int, ...], words: str) -> str:
+    return words.split(", ")[sum(value >= limit for limit in limits)]
+
+
+class _Dial(NamedTuple):
+    title: str
+    about: str
+    says: Callable[[Request], str]
+
+
+_DIALS = {
+    "land_share": _Dial(
+        "Land (%)",
+        "The share of the map that is land",
+        lambda r: _grade(r.land_share, (18, 45, 70), "islands, continents, one mass, inland seas"),
+    ),
+    "gm": _Dial(
+        "Rainfall (GM)",
+        "Global Moisture: the rain that every square starts from",
+        lambda r: f"{rainfall(r.gm, r.tuning.climate):,.0f} mm a year",
+    ),
+    "gt": _Dial(
+        "Warmth (GT)",
+        "Global Temperature: the warmth of the equator at sea level",
+        lambda r: f"equator {figure(float(celsius(r.gt, r.tuning.climate)), 0)} °C",
+    ),
+    "gga": _Dial(
+        "Mountains (GGA)",
+        "Global Geological Activity: higher ranges, more minerals and more unrest",
+        lambda r: _grade(r.gga, (15, 40, 65, 85), "worn flat, gentle, like Earth, rugged, violent"),
+    ),
+}
+
+
+class Controls(LiveView):
+    def __init__(self, desk: WorldDesk) -> None:
+        super().__init__(desk.workspace, desk.changed)
+        self._desk = desk
+        self.seed = QLineEdit(maxLength=20)
+        self.seed.setAccessibleName("Seed")
+        self.seed.editingFinished.connect(self._take_seed)
+        self.roll = button(
+            "New world", self._roll, "Pick another seed. Your edits are left behind."
+        )
+        self.sizes = Choice("Size", _SIZES)
+        self.sizes.setPlaceholderText("Custom")
+        self.sizes.setMinimumContentsLength(5)
+        self.sizes.activated.connect(self._take_size)
+        self.sides = {side: Spin(side.capitalize()) for side in ("width", "height")}
+        for side, spin in self.sides.items():
+            spin.setRange(PARAMETERS[side].low, PARAMETERS[side].high)
+            spin.valueChanged.connect(partial(self._set, side))
+            spin.editingFinished.connect(desk.end_gesture)
+        size = row(self.sizes, self.sides["width"], label("×"), self.sides["height"], spacing=3)
+        size.setStretch(0, 1)
+        layout = column(row(label("Seed", bold=True), self.seed, self.roll), size, spacing=5)
+        self.numbers: dict[str, Number] = {}
+        self.captions = {field: label(muted=True) for field in _DIALS}
+        for field, dial in _DIALS.items():
+            limit = PARAMETERS[field]
+            number = self.numbers[field] = Number(dial.title, limit.low, limit.high)
+            number.edited.connect(partial(self._set, field))
+            number.slider.sliderPressed.connect(desk.begin_drag)
+            number.gesture_ended.connect(desk.end_gesture)
+            title = label(dial.title, bold=True)
+            for widget in (title, number):
+                widget.setToolTip(as_tooltip(dial.about))
+            layout.addLayout(column(row(title, None, self.captions[field]), number, spacing=0))
+        self.reset = button("Defaults", desk.reset, "Put the four sliders at their defaults")
+        self.load = button(
+            "Override file…", self._ask_for_override, "Load a designer's numbers and specials"
+        )
+        self.override = label(muted=True)
+        self.override.setMinimumWidth(1)
+        self.unload = button("Drop", partial(desk.load_override, None), "Back to our own numbers")
+        loaded = row(self.override, self.unload)
+        loaded.setStretch(0, 1)
+        layout.addLayout(row(self.reset, self.load))
+        layout.addLayout(loaded)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        setup = self._desk.setup
+        request, usual = setup.request, setup.request.tuning.defaults
+        if not self.seed.isModified():
+            self.seed.setText(str(request.seed))
+        size, sizes = (request.width, request.height), list(_SIZES.values())
+        self.sizes.setCurrentIndex(sizes.index(size) if size in sizes else -1)
+        for spin, side in zip(self.sides.values(), size, strict=True):
+            if spin.value() != side:
+                with silently(spin):
+                    spin.setValue(side)
+        for field, dial in _DIALS.items():
+            self.numbers[field].show_value(round(getattr(request, field)))
+            self.captions[field].setText(dial.says(request))
+        self.reset.setEnabled(any(getattr(request, f) != getattr(usual, f) for f in _DIALS))
+        self.override.setText(Path(setup.override or "").name)
+        self.override.setToolTip(as_tooltip(setup.override or ""))
+        for widget in (self.override, self.unload):
+            widget.setVisible(setup.override is not None)
+
+    def _set(self, field: str, value: int) -> None:
+        self._desk.change(f"set {PARAMETERS[field].label} to {value}", field, **{field: value})
+
+    def _take_seed(self) -> None:
+        text, limit = self.seed.text().strip(), PARAMETERS["seed"]
+        self.seed.setModified(False)
+        if re.fullmatch("-?[0-9]+", text):
+            self._desk.change(f"set the seed to {text}", seed=int(text))
+        else:
+            cause = f"must be a whole number from {limit.low} to {limit.high}"
+            self.workspace.report_problem(InputError(f"the seed is {text!r}, but {cause}"))
+        self.refresh()
+
+    def _roll(self) -> None:
+        step = random.randrange(1, _MEMORABLE_SEEDS)
+        seed = (self._desk.setup.request.seed + step) % _MEMORABLE_SEEDS
+        self._desk.change("make a new world", seed=seed)
+
+    def _take_size(self) -> None:
+        width, height = _SIZES[self.sizes.currentText()]
+        self._desk.change(f"set the size to {width} × {height}", width=width, height=height)
+
+    def _ask_for_override(self) -> None:
+        kinds = "Override files (*.toml);;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Load an Override File", "", kinds)[0]:
+            self._desk.load_override(Path(name))

@@ -1,0 +1,119 @@
+"""The three exports, which are encoded and written in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QPushButton, QWidget
+
+from inspector.engine.ecology.world import World
+from inspector.engine.progress import Progress
+from inspector.formats.civ2.map_file import LEAST_SIDE, MOST_TILES, USUAL_MOST_TILES, map_bytes
+from inspector.formats.files import write_atomically
+from inspector.formats.world.arrays import npz_bytes
+from inspector.formats.world.civ2_export import civ2_map, default_map_size
+from inspector.formats.world.picture import views_png
+from inspector.models.jobs import Job
+from inspector.models.world.desk import WorldDesk
+from inspector.views.widgets.basics import column, label, row
+from inspector.views.widgets.controls import Spin
+from inspector.views.widgets.saving import ask_where
+from inspector.views.world.maps import Maps
+
+_BUTTONS = QDialogButtonBox.StandardButton
+
+
+class MapSizeDialog(QDialog):
+    def __init__(self, parent: QWidget, size: tuple[int, int]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export a Civilization II Map")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.columns, self.rows = Spin("Width in tiles"), Spin("Height in tiles")
+        self.verdict = label(wrap=True, muted=True)
+        self.buttons = QDialogButtonBox(_BUTTONS.Ok | _BUTTONS.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        for spin, side in zip((self.columns, self.rows), size, strict=True):
+            spin.setKeyboardTracking(True)
+            spin.setRange(LEAST_SIDE, MOST_TILES // LEAST_SIDE)
+            spin.setValue(side)
+            spin.valueChanged.connect(self._judge)
+        sides = row(label("Width"), self.columns, label("Height"), self.rows, None)
+        about = label("The game's rows interlock, so equal sides give a map twice as wide as high.")
+        self.setLayout(column(about, sides, self.verdict, self.buttons, margin=12, spacing=10))
+        self._judge()
+
+    @property
+    def tiles(self) -> tuple[int, int]:
+        return self.columns.value(), self.rows.value()
+
+    def _judge(self) -> None:
+        count = self.columns.value() * self.rows.value()
+        text = f"{count:,} tiles."
+        if count > MOST_TILES:
+            text += f" A map holds at most {MOST_TILES:,}."
+        elif count > USUAL_MOST_TILES:
+            text += f" Above {USUAL_MOST_TILES:,} the game may need a patch."
+        self.verdict.setText(text)
+        self.buttons.button(_BUTTONS.Ok).setEnabled(count <= MOST_TILES)
+
+
+def _write(path: Path, content: Callable[[Progress], bytes], progress: Progress) -> Path:
+    data = content(progress)
+    progress(1)
+    write_atomically(path, data)
+    return path
+
+
+class ExportButton(QPushButton):
+    """It waits while one export runs, since a second would cancel the first."""
+
+    def __init__(self, desk: WorldDesk, maps: Maps) -> None:
+        super().__init__("Export")
+        self._desk, self._maps = desk, maps
+        self.job = Job(self)
+        self.job.finished.connect(self._announce)
+        self.job.failed.connect(desk.workspace.report_problem)
+        self.choices = QMenu(self)
+        for title, export in (
+            ("This &View with Its Legend (.png)…", self._export_view),
+            ("All &Layers (.npz)…", self._export_layers),
+            ("A Civilization II &Map (.mp)…", self._ask_for_size),
+        ):
+            self.choices.addAction(title, partial(self._with_world, export))
+        self.setMenu(self.choices)
+        self.job.busy_changed.connect(self._enable)
+        desk.world_changed.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        self.setEnabled(self._desk.world is not None and not self.job.busy)
+
+    def _with_world(self, export: Callable[[World], None]) -> None:
+        if self._desk.world:
+            export(self._desk.world)
+
+    def _save(
+        self, world: World, ending: str, kind: str, content: Callable[[Progress], bytes]
+    ) -> None:
+        if path := ask_where(self, f"world-{world.request.seed}{ending}", kind):
+            self.job.start(partial(_write, path, content))
+
+    def _announce(self, path: Path) -> None:
+        self._desk.workspace.notified.emit(f"Saved {path}", False)
+
+    def _export_view(self, world: World) -> None:
+        views = self._maps.views()
+        self._save(world, ".png", "Picture", lambda _: views_png(views, world.request))
+
+    def _export_layers(self, world: World) -> None:
+        self._save(world, ".npz", "NumPy arrays", partial(npz_bytes, world))
+
+    def _ask_for_size(self, world: World) -> None:
+        dialog = MapSizeDialog(self, default_map_size(world.grid))
+        dialog.accepted.connect(lambda: self._export_map(world, dialog.tiles))
+        dialog.open()
+
+    def _export_map(self, world: World, size: tuple[int, int]) -> None:
+        self._save(world, ".mp", "Civilization II map", lambda _: map_bytes(civ2_map(world, size)))

@@ -1,0 +1,199 @@
+"""The overlays. They are painted off the GUI thread, so they use images and never pixmaps."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from math import ceil, floor, hypot
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtSvg import QSvgRenderer
+
+from inspector.engine.ecology import overlays
+from inspector.engine.ecology.grid import Array
+from inspector.engine.ecology.natural import RIVER_COLOUR
+from inspector.engine.ecology.world import World
+from inspector.views.theme import DARK
+from inspector.views.widgets.map_canvas import Viewport
+
+SHADE, LIGHT, GOLD = QColor(12, 18, 30, 190), QColor("#fffaf0"), DARK.gold_text
+WET, DRY, WARM, COLD, BLOCKED = "#e4f6ff", "#f2a33c", "#ff8a66", "#7fe3ff", "#a8a8a8"
+GRID_FROM = 9
+"""Pixels to a square."""
+_BATCH = 256
+"""Lines to a call. Qt holds Python's lock throughout one, which stalls the window."""
+_ICON_SPACING = 46
+Arrow = tuple[overlays.Point, overlays.Point]
+
+
+def pen(colour: QColor | str, width: float) -> QPen:
+    return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+
+
+def _on_screen(port: Viewport, points: Array) -> Array:
+    pixels: Array = points * port.scale + (port.origin.x(), port.origin.y())
+    return pixels
+
+
+def _within(port: Viewport, points: Array, margin: float) -> Array:
+    area = port.area.adjusted(-margin, -margin, margin, margin)
+    x, y = points.T
+    inside: Array = (x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())
+    return inside
+
+
+def _stroke(painter: QPainter, lines: Sequence[QLineF], line_pen: QPen) -> None:
+    painter.setPen(line_pen)
+    for first in range(0, len(lines), _BATCH):
+        painter.drawLines(lines[first : first + _BATCH])
+
+
+def paint_arrows(
+    painter: QPainter, port: Viewport, arrows: Sequence[Arrow], colour: QColor | str, width: float
+) -> None:
+    lines = []
+    for start, end in arrows:
+        tail, tip = port.point(*start), port.point(*end)
+        shaft = tip - tail
+        if length := hypot(shaft.x(), shaft.y()):
+            back = shaft * (min(0.4 * length, 4 + 2.5 * width) / length)
+            side = QPointF(back.y(), -back.x()) * 0.5
+            lines += [QLineF(end, tip) for end in (tail, tip - back + side, tip - back - side)]
+    if width > 1:
+        _stroke(painter, lines, pen(SHADE, width + 1.6))
+    else:
+        # Hairlines are many times quicker, so a shadow stands in for the outline.
+        _stroke(painter, [line.translated(0.7, 0.9) for line in lines], pen(SHADE, 1))
+    _stroke(painter, lines, pen(colour, width))
+
+
+def _rivers(painter: QPainter, ports: list[Viewport], world: World) -> None:
+    rivers = overlays.river_segments(world)
+    for port in ports:
+        seen = _within(port, rivers.start, 3)
+        ends = np.hstack([_on_screen(port, points[seen]) for points in (rivers.start, rivers.end)])
+        # Close up a river would hide its square, so it grows more slowly than the map.
+        widths = rivers.width[seen] * min(1.25 * port.scale, 2.2 * port.scale**0.65)
+        steps = np.rint(4 * np.log2(widths))
+        for step in np.unique(steps).tolist():
+            width, colour = 2 ** (step / 4), QColor(RIVER_COLOUR)
+            colour.setAlphaF(min(1, 0.25 + width))
+            lines = [QLineF(*line) for line in ends[steps == step].tolist()]
+            _stroke(painter, lines, pen(colour, width if width > 1.25 else 1))
+
+
+def _winds(painter: QPainter, ports: list[Viewport], world: World) -> None:
+    shapes = overlays.wind_shapes(world)
+    for port in ports:
+        near = [s for s in shapes if port.area.intersects(arrow_bounds(s.start, s.end))]
+        width = 1 if port.scale * world.grid.scale < 6 else 1.8
+        for colour, wet in ((DRY, False), (WET, True)):
+            arrows = [(s.start, s.end) for s in near if (s.moisture > 0) == wet]
+            paint_arrows(painter, port, arrows, colour, width)
+
+
+def arrow_bounds(start: overlays.Point, end: overlays.Point) -> QRectF:
+    return QRectF(QPointF(*start), QPointF(*end)).normalized().adjusted(-1, -1, 1, 1)
+
+
+def _currents(painter: QPainter, ports: list[Viewport], world: World) -> None:
+    for shape in overlays.current_shapes(world):
+        colour = BLOCKED if shape.blocked else WARM if shape.strength > 0 else COLD
+        wash = QColor(colour)
+        wash.setAlpha(0 if shape.blocked else 60)
+        across, down = shape.half_axes
+        zone = QRectF(shape.end[0] - across, shape.end[1] - down, 2 * across, 2 * down)
+        for port in ports:
+            if port.area.intersects(zone.adjusted(-2, -2, 2, 2)):
+                painter.setPen(pen(colour, 1))
+                painter.setBrush(wash)
+                painter.drawEllipse(port.point(*shape.end), across * port.scale, down * port.scale)
+                paint_arrows(painter, port, [(shape.start, shape.end)], colour, 2.4)
+
+
+@lru_cache(512)
+def _badge(path: str, size: int) -> QImage:
+    """A special's picture on a pale disc. One that cannot be read leaves the disc empty."""
+    badge = QImage(size, size, QImage.Format.Format_ARGB32_Premultiplied)
+    badge.fill(Qt.GlobalColor.transparent)
+    inner = QRectF(badge.rect()).adjusted(*(size * share for share in (0.13, 0.13, -0.13, -0.13)))
+    with QPainter(badge) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(SHADE, 1))
+        painter.setBrush(LIGHT)
+        painter.drawEllipse(QRectF(0.5, 0.5, size - 1, size - 1))
+        if path.lower().endswith(".svg"):
+            QSvgRenderer(path).render(painter, inner)
+        elif not (image := QImage(path)).isNull():
+            smooth = Qt.TransformationMode.SmoothTransformation
+            painter.drawImage(inner, image.scaledToWidth(size, smooth))
+    return badge
+
+
+def _specials(painter: QPainter, ports: list[Viewport], world: World) -> None:
+    """From afar each patch of the map shows one special, the rarest; close up, all show."""
+    places = sorted(overlays.special_places(world), key=lambda place: len(place[1]))
+    if not places:
+        return
+    points = np.concatenate([middles for _, middles in places])
+    kinds = np.repeat(np.arange(len(places)), [len(middles) for _, middles in places])
+    scale, density = ports[0].scale, painter.device().devicePixelRatioF()
+    size = round(min(max(0.7 * scale, 18), 36))
+    patch = 1 if scale >= 16 else 2 ** round(np.log2(_ICON_SPACING / scale))
+    _, shown = np.unique((points // patch) @ (1, world.grid.width), return_index=True)
+    if patch == 1:
+        # A square's second special stands a little aside.
+        aside = np.ones(len(points), bool)
+        aside[shown] = False
+        points, shown = points + 0.3 * aside[:, None], np.arange(len(points))
+    for port in ports:
+        seen = shown[_within(port, points[shown], size / scale)]
+        corners = np.rint(_on_screen(port, points[seen]) - size / 2).tolist()
+        for kind, (x, y) in zip(kinds[seen].tolist(), corners, strict=True):
+            badge = _badge(places[kind][0].picture, round(size * density))
+            painter.drawImage(QRectF(x, y, size, size), badge)
+
+
+def _grid(painter: QPainter, ports: list[Viewport], world: World) -> None:
+    if ports[0].scale < GRID_FROM:
+        return
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    ink = QColor(0, 0, 0, round(min(56, 3 * ports[0].scale)))
+    for port in ports:
+        area = port.area & QRectF(0, 0, world.grid.width, world.grid.height)
+        left, top, right, bottom = area.left(), area.top(), area.right(), area.bottom()
+        columns, rows = range(floor(left), ceil(right)), range(floor(top), ceil(bottom))
+        lines = [QLineF(port.point(x, top), port.point(x, bottom)) for x in columns]
+        lines += [QLineF(port.point(left, y), port.point(right, y)) for y in rows]
+        _stroke(painter, lines, pen(ink, 1))
+
+
+class Marks(NamedTuple):
+    """An overlay. ``paint`` gets each lap of the map in view; ``key`` names its colours."""
+
+    title: str
+    about: str
+    paint: Callable[[QPainter, list[Viewport], World], None]
+    key: tuple[tuple[str, str], ...] = ()
+    usual: bool = False
+
+
+MARKS = {
+    "rivers": Marks("Rivers", "A river's width follows its volume", _rivers, usual=True),
+    "winds": Marks(
+        "Winds",
+        "Each arrow is a group of winds: wet off the sea, dry off the land",
+        _winds,
+        (("Wet wind", WET), ("Dry wind", DRY)),
+    ),
+    "currents": Marks(
+        "Currents",
+        "A current warms and wets its oval, or cools and dries it. Land blocks a grey one.",
+        _currents,
+        (("Warm current", WARM), ("Cold current", COLD)),
+    ),
+    "grid": Marks("Grid", "The squares, once you have zoomed in", _grid, usual=True),
+    "specials": Marks("Specials", "The rarest nearby from afar, and all close up", _specials),
+}
+"""In the order of painting."""

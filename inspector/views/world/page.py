@@ -1,0 +1,85 @@
+"""Puts the controls, the maps, the plots and the selected square together."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from inspector.engine.ecology.layers import LAYERS
+from inspector.models.table import Cell, Tone
+from inspector.models.workspace import Workspace
+from inspector.models.world.desk import WorldDesk
+from inspector.models.world.wording import overview
+from inspector.views.widgets.basics import Notice, boxed, button, column, label, row, scrolling
+from inspector.views.widgets.job_status import JobStatus
+from inspector.views.widgets.lazy import Lazy
+from inspector.views.world.charts import CoverView, LatitudeView
+from inspector.views.world.controls import Controls
+from inspector.views.world.exports import ExportButton
+from inspector.views.world.maps import Maps
+from inspector.views.world.sites import SitesView
+from inspector.views.world.square import SquareView
+from inspector.views.world.toolbox import Toolbox
+from inspector.views.world.tools import design_tools
+
+_SIDE_LETTERS = 36
+_STOPPED = Cell("Cancelled. The map is not yet what the controls say.", "warning", Tone.WARNING)
+
+
+def _split(name: str, way: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(way)
+    splitter.setObjectName(name)
+    splitter.setHandleWidth(8)
+    for part in parts:
+        splitter.addWidget(part)
+    splitter.setCollapsible(0, False)
+    splitter.setSizes(list(parts.values()))
+    return splitter
+
+
+class WorldPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.desk = desk = WorldDesk(workspace)
+        self.controls = Controls(desk)
+        self.toolbox = Toolbox(desk, design_tools(desk))
+        self.maps = Maps(desk, self.toolbox, list(LAYERS.values()))
+        self.export = ExportButton(desk, self.maps)
+        self.square = SquareView(desk)
+        self.cover, self.latitude = CoverView(desk), Lazy(lambda: LatitudeView(desk))
+        self.sites = SitesView(desk)
+        self.sites.listed.connect(self.maps.show_sites)
+        self.sites.visited.connect(self.maps.visit)
+        self.details = QTabWidget(documentMode=True)
+        for view, title in (
+            (self.cover, "Cover and climate"),
+            (self.latitude, "By latitude"),
+            (self.sites, "Best city sites"),
+        ):
+            self.details.addTab(view, title)
+
+        self.overview = label(wrap=True, muted=True)
+        self.resume = button("Generate", desk.make)
+        self.stopped = Notice(self.resume)
+        self.making = JobStatus(desk.maker, "Generating…")
+        self.stage = column(
+            self.maps, self.making, JobStatus(self.export.job, "Exporting…"), self.stopped
+        )
+        """The maps, and the strips beneath them."""
+        self.side = column(self.controls, self.toolbox, None, spacing=12)
+        settings = scrolling(boxed(self.side))
+        settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        left = boxed(column(settings, self.overview, self.export))
+        left.setFixedWidth(_SIDE_LETTERS * self.fontMetrics().horizontalAdvance("0"))
+        middle = _split(
+            "world-plots", Qt.Orientation.Vertical, {boxed(self.stage): 7000, self.details: 3000}
+        )
+        main = _split("world-square", Qt.Orientation.Horizontal, {middle: 6900, self.square: 3100})
+        self.setLayout(row(left, main, margin=8, spacing=10))
+        desk.changed.connect(self._show_state)
+        desk.surveyed.connect(self._show_overview)
+
+    def _show_state(self) -> None:
+        self.stopped.show_cell(_STOPPED if self.desk.is_stopped else None)
+
+    def _show_overview(self) -> None:
+        if self.desk.survey:
+            self.overview.setText(overview(self.desk.survey.summary))

@@ -1,0 +1,86 @@
+"""The selected square, term by term, with its place on the food-site curve."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QWidget
+
+from inspector.engine.ecology.explain import Reading, explain_square
+from inspector.engine.ecology.figures import food_curve
+from inspector.models.world.desk import WorldDesk
+from inspector.models.world.wording import figure, place, square_terms
+from inspector.views.theme import current_theme, scaled_font
+from inspector.views.widgets.basics import LiveView, column, label
+from inspector.views.widgets.plots import Plot
+from inspector.views.widgets.term_tree import TermTree
+
+_HINT = "Pick a line to read its reason in full."
+
+
+class SquareView(LiveView):
+    def __init__(self, desk: WorldDesk) -> None:
+        super().__init__(desk.workspace, desk.selected)
+        self._desk = desk
+        self.title = label("Click a square to explain it", wrap=True)
+        self.title.setFont(scaled_font(self, 1.1, bold=True))
+        self.where = label(muted=True, wrap=True)
+        self.tree = TermTree("How the square's numbers came about")
+        self.tree.setFont(scaled_font(self, 0.92))
+        self.tree.setIndentation(12)
+        self.tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.tree.selectionModel().currentChanged.connect(self._spell_out)
+        self.reason = label(_HINT, wrap=True, muted=True)
+        self.reason.setFont(self.tree.font())
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.reason.setFixedHeight(2 * self.reason.fontMetrics().lineSpacing() + 2)
+        self.curve = Plot("The food-site curve", "Biomass (BM)", "Food sites")
+        self.curve.setMaximumHeight(260)
+        self.dot = pg.ScatterPlotItem(size=11)
+        self.dot.setZValue(1)
+        self.curve.addItem(self.dot)
+        parts: tuple[QWidget, ...] = self.title, self.where, self.tree, self.reason, self.curve
+        layout = column(*parts, spacing=3)
+        layout.setStretch(2, 5)
+        layout.setStretch(4, 2)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        self.curve.restyle()
+        world, selected = self._desk.world, self._desk.square
+        if not (world and selected):
+            self.title.setText("Click a square to explain it")
+            self.where.clear()
+            self.tree.show_terms(())
+            self.dot.clear()
+            return
+        explanation = explain_square(world, *selected)
+        square, first = explanation.reading, not self.tree.terms
+        self.title.setText(square.title)
+        self.where.setText(f"{place(square)} · {square.band} · {figure(square.height, 0)} m")
+        self.tree.show_terms(square_terms(explanation))
+        if first:
+            self.tree.expandAll()
+        self._embolden_totals()
+        self._spell_out(self.tree.currentIndex())
+        self._draw_curve(square)
+
+    def _embolden_totals(self) -> None:
+        model, bold = self.tree.model(), QFont(self.tree.font())
+        bold.setBold(True)
+        for line in range(model.rowCount()):
+            for side in (0, 1):
+                model.setData(model.index(line, side), bold, Qt.ItemDataRole.FontRole)
+
+    def _spell_out(self, index: QModelIndex) -> None:
+        name, note = (index.siblingAtColumn(side).data() for side in (0, 2))
+        self.reason.setText(f"{name}: {note}" if note else _HINT)
+
+    def _draw_curve(self, square: Reading) -> None:
+        theme, highest = current_theme(), max(150, square.bm + 10)
+        for name, factor, colour, dashed in (
+            ("Flat land", 1, theme.muted, True),
+            ("This ground", square.food_factor, theme.accent, False),
+        ):
+            bm, sites = food_curve(factor, highest)
+            self.curve.draw_line(name, bm[::4].tolist(), sites[::4].tolist(), colour, dashed=dashed)
+        self.dot.setData([square.bm], [square.food_sites], brush=theme.gold, pen=theme.text)

@@ -1,0 +1,85 @@
+"""The choice of tool, with the settings of the one in hand."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPushButton, QWidget
+
+from inspector.engine.ecology.request import Edits
+from inspector.engine.errors import InputError
+from inspector.models.world.desk import WorldDesk
+from inspector.views.widgets.basics import boxed, button, column, label, row
+from inspector.views.widgets.controls import Number
+from inspector.views.world.tools import Setting, Tool
+
+_COLUMNS = 3
+
+
+class Toolbox(QWidget):
+    chosen = Signal()
+    used = Signal()
+    """What the tool shows on the map may be different."""
+
+    def __init__(self, desk: WorldDesk, tools: list[Tool]) -> None:
+        super().__init__()
+        self._desk, self._tools, self.tool = desk, tools, tools[0]
+        self.buttons: dict[str, QPushButton] = {}
+        self._rows: dict[Setting, QWidget] = {}
+        self._refused = False
+        group, grid = QButtonGroup(self), QGridLayout()
+        grid.setSpacing(4)
+        for place, tool in enumerate(tools):
+            choice = self.buttons[tool.title] = button(tool.title, self.refresh, tool.hint)
+            choice.setCheckable(True)
+            choice.setChecked(tool is self.tool)
+            choice.setMinimumWidth(1)
+            choice.toggled.connect(partial(self._take, tool))
+            group.addButton(choice)
+            grid.addWidget(choice, *divmod(place, _COLUMNS))
+            for setting in tool.settings:
+                if setting not in self._rows:
+                    self._rows[setting] = self._setting_row(setting)
+        self.delete = button("Delete", partial(self.use, "delete"), "Remove the picked arrow")
+        self.clear = button("Clear edits", desk.clear_edits, "Back to the world as generated")
+        heading, actions = label("Shape the world", bold=True), row(self.delete, self.clear)
+        self.setLayout(column(heading, grid, *self._rows.values(), actions, spacing=4))
+        desk.changed.connect(self.refresh)
+        self.refresh()
+
+    def _setting_row(self, setting: Setting) -> QWidget:
+        number = Number(setting.title, setting.low, setting.high, setting.unit)
+        number.show_value(setting.value)
+        number.edited.connect(partial(setattr, setting, "value"))
+        caption = label(setting.title)
+        caption.setMinimumWidth(7 * self.fontMetrics().averageCharWidth())
+        return boxed(row(caption, number))
+
+    def _take(self, tool: Tool, checked: bool) -> None:
+        if checked:
+            self.tool.drop()
+            self.tool = tool
+            self.refresh()
+            self.chosen.emit()
+
+    def put_down(self) -> None:
+        self.buttons[self._tools[0].title].setChecked(True)
+
+    def use(self, action: str, *arguments: object) -> None:
+        """Call a method of the tool in hand. The banner shows a refusal until the next stroke."""
+        if self._refused and action == "press":
+            self._refused = False
+            self._desk.workspace.notified.emit("", False)
+        try:
+            getattr(self.tool, action)(*arguments)
+        except InputError as error:
+            self._refused = True
+            self.tool.drop()
+            self._desk.workspace.report_problem(InputError(f"Not done: {error.cause}."))
+        self.refresh()
+        self.used.emit()
+
+    def refresh(self) -> None:
+        for setting, widget in self._rows.items():
+            widget.setVisible(setting in self.tool.settings)
+        self.delete.setEnabled(self.tool.can_delete)
+        self.clear.setEnabled(self._desk.setup.request.edits != Edits())
