@@ -18,13 +18,14 @@ from inspector.engine.ecology.request import (
     Request,
     default_request,
 )
-from inspector.engine.errors import InputError
+from inspector.engine.errors import InputError, require_range
 from inspector.engine.progress import Progress, unwatched
-from inspector.engine.words import find_name, plain
+from inspector.engine.words import counted, find_name, plain, signed
 from inspector.formats.files import write_atomically
 from inspector.formats.world.tuning_file import default_tuning, read_tuning
 
 if TYPE_CHECKING:
+    from inspector.engine.ecology.life.run import Plan
     from inspector.engine.ecology.world import World
 
 _GLOBALS = ("land_share", "gm", "gt", "gga")
@@ -48,6 +49,15 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--tuning", type=Path, metavar="FILE", help="a TOML file that overrides the model's numbers"
     )
+    parser.add_argument("--turns", type=int, metavar="N", help="let the world live for N turns")
+    parser.add_argument(
+        "--preset",
+        metavar="NAME",
+        help="who lives there: untouched, farming, industry or cleanup (untouched)",
+    )
+    parser.add_argument(
+        "--history", type=Path, metavar="FILE", help="a .csv file with the figures of every turn"
+    )
     parser.add_argument("--out", type=Path, metavar="FILE", help="a .npz, .png or .mp file")
     parser.add_argument("--layer", metavar="NAME", help="what a .png shows (natural)")
     parser.add_argument(
@@ -70,6 +80,34 @@ def _request(options: Namespace) -> Request:
     return Request(**usual | typed | {"seed": options.seed, "width": width, "height": height})
 
 
+def _require_folder(out: Path) -> None:
+    if not os.path.isdir(out.parent):  # noqa: PTH112 (Path.is_dir raises for too long a name)
+        raise InputError("cannot be written: there is no such folder", out)
+
+
+def _plan(options: Namespace) -> "Plan | None":
+    """``None`` if the world is only to be generated."""
+    if options.turns is None:
+        for key in ("preset", "history"):
+            if getattr(options, key) is not None:
+                raise InputError(f"--{key} needs --turns")
+        return None
+    from inspector.engine.ecology.life.catalogue import PRESETS
+    from inspector.engine.ecology.life.run import MOST_TURNS, Plan
+
+    require_range("the number of turns", options.turns, 0, MOST_TURNS)
+    if options.history:
+        _require_folder(options.history)
+        if options.history.suffix.lower() != ".csv":
+            raise InputError("the name must end in .csv", options.history)
+    names = list(PRESETS)
+    return (
+        Plan()
+        if options.preset is None
+        else Plan(names[find_name(options.preset, names, "preset")])
+    )
+
+
 def _exporter(options: Namespace) -> Callable[["World", Progress], bytes] | None:
     """Check all that concerns the output before any time goes into the world."""
     out: Path | None = options.out
@@ -79,19 +117,18 @@ def _exporter(options: Namespace) -> Callable[["World", Progress], bytes] | None
             raise InputError(f"--{key.replace('_', '-')} needs --out with a {needed} file")
     if out is None:
         return None
-    if not os.path.isdir(out.parent):  # noqa: PTH112 (Path.is_dir raises for too long a name)
-        raise InputError("cannot be written: there is no such folder", out)
+    _require_folder(out)
     if suffix == ".npz":
         from inspector.formats.world.arrays import npz_bytes
 
         return npz_bytes
     if suffix == ".png":
-        from inspector.engine.ecology.layers import LAYERS
+        from inspector.engine.ecology.life.layers import ALL_LAYERS
         from inspector.formats.world.picture import layer_png
 
-        names = [*LAYERS, "biomass", "potential biomass", "climate band"]
-        keys = [*LAYERS, "bm", "pbm", "band"]
-        layer = LAYERS[keys[find_name(options.layer or "natural", names, "layer")]]
+        names = [*ALL_LAYERS, "biomass", "potential biomass", "climate band"]
+        keys = [*ALL_LAYERS, "bm", "pbm", "band"]
+        layer = ALL_LAYERS[keys[find_name(options.layer or "natural", names, "layer")]]
         return lambda world, _: layer_png(world, layer)
     if suffix == ".mp":
         from inspector.formats.civ2.map_file import map_bytes, require_map_size
@@ -157,11 +194,47 @@ def _text(figures: dict[str, Any]) -> str:
         f"  Cover       {shares('cover')}",
         f"  City sites  {', '.join(sites) + ' food sites' if sites else 'none'}",
     ]
-    return "\n".join([*lines, "Wrote {out}"] if figures["out"] else lines).format(**figures)
+    if "turns" in figures:
+        lines += [
+            f"After {counted(figures['turns'], 'turn')} ({{years:,}} years), preset {{preset}}",
+            "  People      {life[population]:,.0f}, production {life[production]:,.0f}",
+            "  Pollution   {life[pollution]:,.0f}, GAP {life[gap]:,.0f} of {life[threshold]:,.0f}, "
+            f"passed {counted(figures['life']['crossings'], 'time')}",
+            f"  Climate     GT {{life[gt]:g}}, sea level {signed(figures['life']['sea_level'])} m",
+            f"  Disasters   {sum(figures['disasters'].values())}",
+        ]
+    lines += [f"Wrote {{{key}}}" for key in ("out", "history") if figures.get(key)]
+    return "\n".join(lines).format(**figures)
+
+
+def _live(world: "World", plan: "Plan", options: Namespace) -> tuple["World", dict[str, Any]]:
+    """The world after its turns, and the figures of the run. Writes the history."""
+    from inspector.engine.ecology.life.catalogue import DISASTERS
+    from inspector.engine.ecology.life.history import table
+    from inspector.engine.ecology.life.timeline import begin, seek
+    from inspector.engine.ecology.life.view import living_world
+    from inspector.formats.spreadsheet import csv_bytes
+
+    with _progress_bar("Living") as progress:
+        # Nobody scrubs back here, so no earlier state is kept.
+        timeline = seek(begin(world, plan, cap=0), options.turns, progress)
+    rows = list(table(timeline.history(), world.tuning.life.years_per_turn))
+    if options.history:
+        write_atomically(options.history, csv_bytes(rows))
+    last = dict(zip(rows[0], rows[-1], strict=True))
+    kinds = [event.kind for event in timeline.log()]
+    return living_world(timeline.state), {
+        "turns": last.pop("turn"),
+        "years": last.pop("year"),
+        "preset": plan.preset,
+        "life": last,
+        "disasters": {kind: kinds.count(kind) for kind in DISASTERS},
+        "history": options.history and str(options.history),
+    }
 
 
 def run(options: Namespace) -> int:
-    request = _request(options)
+    request, plan = _request(options), _plan(options)
     if "numpy" not in sys.modules:
         # Nothing here uses BLAS, whose idle threads would spin on the core that generation needs.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -170,9 +243,10 @@ def run(options: Namespace) -> int:
 
     with _progress_bar("Generating") as progress:
         world = generate(request, progress=progress)
+    world, life = _live(world, plan, options) if plan else (world, {})
     if export:
         with _progress_bar("Writing") as progress:
             write_atomically(options.out, export(world, progress))
-    figures = _figures(world, options.out)
+    figures = _figures(world, options.out) | life
     emit(figures if options.json else _text(figures))
     return 0

@@ -15,7 +15,7 @@ from inspector.engine.ecology.world import World
 
 NO_VALUE = "#b9c4cf"
 """The colour of water in a layer that is about land alone."""
-_NEED_COAST = {"band", "temperature", "moisture", "pbm", "bm", "food_sites", "instability"}
+_SHOW_COAST = {"height", "terrain", "cover"}
 _LEAST_ROWS_FOR_COAST = 100
 _GROWTH = ("#fbf7d5", "#d5e39a", "#8fc572", "#47a05f", "#15734d", "#06432f")
 _FOOD = ("#1d1a4a", "#2f4b85", "#2b8190", "#4fb37c", "#b4d954", "#fdf07a")
@@ -170,7 +170,7 @@ def render(world: World, layer: Layer, zoom: int = 1, rivers: bool = True) -> Ar
     if zoom > 1:
         picture, land = (field.repeat(zoom, 0).repeat(zoom, 1) for field in (picture, land))
     # The coast is drawn on the water, and only where the layer would not show it.
-    if layer.key in _NEED_COAST and len(land) >= _LEAST_ROWS_FOR_COAST:
+    if not (layer.land_only or layer.key in _SHOW_COAST) and len(land) >= _LEAST_ROWS_FOR_COAST:
         coast = np.roll(land, 1, 1) | np.roll(land, -1, 1)
         coast[1:] |= land[:-1]
         coast[:-1] |= land[1:]

@@ -135,6 +135,7 @@ def natural_map(world: World, zoom: int = 1, rivers: bool = True) -> Array:
         frost = np.clip(world.temperature, ICE_BELOW - 4, ICE_BELOW + 4)
         ice = np.clip((ICE_BELOW - enlarged(frost) + 0.8 * _grain(grid, zoom)) * 4 + 0.5, 0, 1)
 
+    tints = [(colour, enlarged(share)) for colour, share in world.tints()]
     water_colours, land_colours = _palettes()
     picture = np.empty((*grid.shape, 3), np.uint8)
     for rows in strips((grid.height, 4 * grid.width)):
@@ -151,6 +152,8 @@ def natural_map(world: World, zoom: int = 1, rivers: bool = True) -> Array:
         _mix(earth, _WETLAND, 0.65 * wetland[rows])
         _mix(earth, _ROCK, np.clip((ground[rows] - 1100) / 3400, 0, 0.75))
         _mix(earth, _SNOW, np.maximum(ice[rows], np.clip(0.35 + 0.14 * cold, 0, 0.35)))
+        for colour, tint in tints:
+            _mix(earth, colour, tint[rows])
         # Sunlight is warm, and shadows are lit by the blue sky.
         earth *= 1 + _SHADOW * np.minimum(light, 0)
         _mix(earth, "#fff6dc", 0.42 * np.maximum(light, 0))

@@ -1,23 +1,27 @@
-"""The CHOSEN numbers. Their values are in resources/ecology; their bounds keep worlds finite."""
+"""The CHOSEN numbers. Their values are in resources/ecology."""
 
-from itertools import pairwise
 from math import inf
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-Share = Annotated[float, Meta(ge=0, le=1)]
-Weight = Annotated[float, Meta(ge=0, le=10)]
-Reach = Annotated[float, Meta(ge=0.001, le=1)]
-Percent = Annotated[float, Meta(ge=0, le=100)]
-Amount = Annotated[float, Meta(ge=0, le=20_000)]
-Divisor = Annotated[float, Meta(ge=0.01, le=20_000)]
-Signed = Annotated[float, Meta(ge=-200, le=200)]
-Count = Annotated[int, Meta(ge=0, le=1000)]
-Length = Annotated[int, Meta(ge=1, le=10)]
-Width = Annotated[int, Meta(ge=1, le=40)]
-Degrees = Annotated[float, Meta(ge=0, le=90)]
-ByTerrain = tuple[Weight, Weight, Weight, Weight]
+from inspector.engine.ecology.bounds import (
+    Amount,
+    ByTerrain,
+    Count,
+    Degrees,
+    Divisor,
+    Length,
+    Percent,
+    Reach,
+    Share,
+    Signed,
+    Table,
+    Weight,
+    Width,
+)
+from inspector.engine.ecology.life.tuning import LifeTuning
+
 Range = tuple[float, float]
 TerrainName = Literal["ocean", "sea", "flat", "rolling", "hills", "mountains"]
 ANYTHING = (-inf, inf)
@@ -30,16 +34,6 @@ CATEGORIES = {
     "pack_animal": "land transport costs {:g}% less",
 }
 """The categories of living specials (G59) in the order that they are tried, and their benefits."""
-
-
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
-    """A table of a TOML file. Its ``ValueError`` reaches the user with the table's name."""
-
-    def require_rising(self, *keys: str) -> None:
-        for key in keys:
-            values = [v[0] if isinstance(v, tuple) else v for v in getattr(self, key)]
-            if not all(low <= high for low, high in pairwise(values)):
-                raise ValueError(f"`{key}` must run from low to high")
 
 
 class Noise(Table, frozen=True):
@@ -242,4 +236,5 @@ class Tuning(Table, frozen=True):
     water: WaterTuning
     biomass: BiomassTuning
     minerals: MineralTuning
+    life: LifeTuning
     specials: tuple[Special, ...] = ()

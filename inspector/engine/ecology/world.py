@@ -60,3 +60,7 @@ class World(Struct, frozen=True, eq=False, kw_only=True):
 
     def has(self, bits: int) -> Array:
         return has(self.features, bits)
+
+    def tints(self) -> list[tuple[str, Array]]:
+        """Colours that people lay over the natural map's land, each with its share by square."""
+        return []

@@ -7,6 +7,8 @@ import numpy as np
 
 from inspector.engine.ecology.kinds import BANDS, Cover, Feature, Terrain
 from inspector.engine.ecology.layers import LAYERS
+from inspector.engine.ecology.life.layers import ALL_LAYERS
+from inspector.engine.ecology.life.view import LivingWorld
 from inspector.engine.ecology.request import PARAMETERS
 from inspector.engine.ecology.world import World
 from inspector.engine.progress import Progress, unwatched
@@ -15,7 +17,8 @@ ARRAYS_FORMAT = 1
 
 
 def npz_bytes(world: World, progress: Progress = unwatched) -> bytes:
-    arrays = {key: layer.values(world) for key, layer in LAYERS.items() if layer.values}
+    layers = ALL_LAYERS if isinstance(world, LivingWorld) else LAYERS
+    arrays = {key: layer.values(world) for key, layer in layers.items() if layer.values}
     arrays |= {
         "ice": world.has(Feature.ICE),
         "river": world.has(Feature.RIVER),
@@ -38,6 +41,14 @@ def npz_bytes(world: World, progress: Progress = unwatched) -> bytes:
         "band_names": BANDS,
         "special_names": ["", *(special.name for special in world.tuning.specials)],
     }
+    if isinstance(world, LivingWorld):
+        state = world.state
+        facts |= {
+            "turn": state.turn,
+            "gap": state.gap,
+            "warming": state.warming,
+            "sea_level": state.sea_level,
+        }
     arrays |= {key: np.array(fact) for key, fact in facts.items()}
     buffer = io.BytesIO()
     # numpy's savez_compressed reports no progress, and is much slower for a file little smaller.

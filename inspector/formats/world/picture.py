@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from inspector.engine.ecology.colours import Classes, Scale
 from inspector.engine.ecology.grid import Array
 from inspector.engine.ecology.layers import NO_VALUE, Layer, render
+from inspector.engine.ecology.life.view import LivingWorld
 from inspector.engine.ecology.request import Request
 from inspector.engine.ecology.world import World
 
@@ -18,11 +19,11 @@ _ENLARGED_SIDE = 2048
 _MOST_ZOOM = 40
 
 
-def _caption(request: Request) -> str:
+def _caption(request: Request, turn: int | None) -> str:
     return (
         f"Seed {request.seed}, {request.width} x {request.height}, land {request.land_share:g}%, "
         f"GM {request.gm:g}, GT {request.gt:g}, GGA {request.gga:g}"
-    )
+    ) + ("" if turn is None else f", turn {turn}")
 
 
 class _Legend:
@@ -69,7 +70,7 @@ class _Legend:
         return self._image.crop((0, 0, self._image.width, self._top + self._unit // 3))
 
 
-def _panel(view: Array, layer: Layer, request: Request) -> Image.Image:
+def _panel(view: Array, layer: Layer, caption: str) -> Image.Image:
     width = max(view.shape[1], _LEAST_WIDTH)
     legend = _Legend(width)
     legend.line(f"{layer.title} ({layer.unit})" if layer.unit else layer.title, 1.3, _INK)
@@ -80,7 +81,7 @@ def _panel(view: Array, layer: Layer, request: Request) -> Image.Image:
     if layer.land_only:
         legend.classes([("Water", NO_VALUE)])
     legend.line(f"{layer.about}.")
-    legend.line(_caption(request))
+    legend.line(caption)
     strip = legend.finished()
     panel = Image.new("RGB", (width, len(view) + strip.height), _PAPER)
     panel.paste(Image.fromarray(view), ((width - view.shape[1]) // 2, 0))
@@ -88,9 +89,11 @@ def _panel(view: Array, layer: Layer, request: Request) -> Image.Image:
     return panel
 
 
-def views_png(views: Sequence[tuple[Array, Layer]], request: Request) -> bytes:
+def views_png(
+    views: Sequence[tuple[Array, Layer]], request: Request, turn: int | None = None
+) -> bytes:
     """Pictures of rows × columns × 3 bytes, side by side, each above the legend of its layer."""
-    panels = [_panel(view, layer, request) for view, layer in views]
+    panels = [_panel(view, layer, _caption(request, turn)) for view, layer in views]
     size = sum(panel.width for panel in panels), max(panel.height for panel in panels)
     sheet, left = Image.new("RGB", size, _PAPER), 0
     for panel in panels:
@@ -104,4 +107,5 @@ def views_png(views: Sequence[tuple[Array, Layer]], request: Request) -> bytes:
 def layer_png(world: World, layer: Layer) -> bytes:
     """The whole map, a small one enlarged by a whole number."""
     zoom = min(max(_ENLARGED_SIDE // max(world.grid.shape), 1), _MOST_ZOOM)
-    return views_png([(render(world, layer, zoom), layer)], world.request)
+    turn = world.state.turn if isinstance(world, LivingWorld) else None
+    return views_png([(render(world, layer, zoom), layer)], world.request, turn)

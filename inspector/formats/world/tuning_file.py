@@ -83,8 +83,10 @@ def _specials(categories: object, listed: object, folder: Path) -> tuple[Special
 
 
 def _tuning(changes: _Table, folder: Path) -> Tuning:
-    table = read_table(resource("ecology/tuning.toml"))
-    table = _merged(table | read_table(resource("ecology/specials.toml")), changes)
+    table: _Table = {}
+    for name in ("tuning", "specials", "life"):
+        table |= read_table(resource(f"ecology/{name}.toml"))
+    table = _merged(table, changes)
     specials = _specials(table.pop("categories"), table.pop("specials"), folder)
     return structs.replace(validated(table, Tuning), specials=specials)
 

@@ -1,0 +1,88 @@
+"""Production, infrastructure and waste (G61, I17, I18, I23 to I25, I27)."""
+
+import numpy as np
+
+from inspector.engine.ecology.grid import Array
+from inspector.engine.ecology.life.land import wood_sites
+from inspector.engine.ecology.life.state import Draft, Mark, State, present
+
+_WASTE_TO_POLLUTION = 0.05
+
+
+def _ore_sites(state: State, squares: Array) -> Array:
+    sites: Array = state.minerals[squares] / state.origin.world.tuning.minerals.reserve_per_site
+    return sites
+
+
+def production_terms(state: State, squares: Array) -> dict[str, Array]:
+    specials = np.array(
+        [0, *(s.resource_sites for s in state.origin.world.tuning.specials)], np.float32
+    )
+    mined = _ore_sites(state, squares) + specials.take(state.living_special[squares])
+    mined += specials.take(state.geological_special[squares])
+    mined *= state.marked(Mark.MINED, squares)
+    extra = state.tuning.waste.extra_sites * state.levels.recycling
+    terms = {
+        "industry": state.industry[squares],
+        "wood": wood_sites(state, squares) * state.marked(Mark.LOGGED, squares),
+        "mines": mined,
+        "recycling": extra * mined * state.marked(Mark.RECYCLING, squares),
+        "recuperation": state.recuperated[squares],
+    }
+    return terms | {"damage": -state.damage[squares] * sum(terms.values())}
+
+
+def produce(draft: Draft) -> None:
+    now = draft.now
+    worked = now.marks & (Mark.LOGGED | Mark.MINED | Mark.RECYCLING) != 0
+    squares = np.flatnonzero(worked | (now.industry > 0))
+    draft.set(production=now.origin.nothing)
+    if len(squares):
+        draft.add("production", squares, sum(production_terms(now, squares).values()))
+
+
+def upkeep(state: State, squares: Array) -> float:
+    """The production that the restoration measures on these squares cost each turn."""
+    marks = state.marks[squares]
+    return float(
+        sum(
+            getattr(state.tuning.restoration, f"{name}_cost")
+            * np.count_nonzero(marks & getattr(Mark, name.upper()))
+            for name in ("reforestation", "terracing", "soil_restoration", "clean_up", "restocking")
+        )
+    )
+
+
+def extract(draft: Draft) -> None:
+    """Take the wood and the ore that the worked sites use. Recycling's extra sites use none."""
+    now, numbers = draft.now, draft.now.tuning.land
+    worked = now.with_mark(Mark.LOGGED | Mark.MINED)
+    if len(worked):
+        logged, mined = (worked[now.marked(bit, worked)] for bit in (Mark.LOGGED, Mark.MINED))
+        draft.add("bm", logged, -numbers.logging * wood_sites(now, logged))
+        draft.add("minerals", mined, -numbers.mining * _ore_sites(now, mined))
+
+
+def rot(draft: Draft) -> tuple[Array, Array]:
+    """Age the infrastructure and the waste. Returns squares, and the pollution from their waste."""
+    now, works, numbers = draft.now, draft.now.tuning.works, draft.now.tuning.waste
+    squares = np.flatnonzero((now.infrastructure > 0) | (now.water_works > 0) | (now.waste > 0))
+    corroded = np.minimum(now.tuning.pollution.infrastructure_cost * now.pollution[squares], 1)
+    damage = now.damage[squares]
+    standing = (now.infrastructure[squares] + now.water_works[squares]) * (1 - damage)
+    damage *= 1 - np.float32(works.repair) * (now.population[squares] > 0)
+    damage *= damage > 1e-6
+    draft.put("damage", squares, np.minimum(damage + (1 - damage) * corroded, 1))
+
+    waste = now.waste[squares] + numbers.from_decay * standing * (works.decay + corroded)
+    waste = np.maximum(waste - numbers.absorbed * now.bm[squares], 0)
+    regained = (
+        waste * (numbers.recuperated * now.levels.recycling) * now.marked(Mark.RECYCLING, squares)
+    )
+    waste -= regained
+    fumes = _WASTE_TO_POLLUTION * waste
+    draft.put("waste", squares, (waste - fumes) * (waste > 1e-6))
+    draft.set(recuperated=now.origin.nothing)
+    won = present(regained)
+    draft.put("recuperated", squares[won], regained[won] / numbers.per_site)
+    return squares, fumes

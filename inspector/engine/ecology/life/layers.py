@@ -1,0 +1,150 @@
+"""The layers of a living world, and the change in any layer."""
+
+from collections.abc import Callable
+from operator import attrgetter
+
+import numpy as np
+
+from inspector.engine.ecology.colours import Classes, Scale
+from inspector.engine.ecology.grid import Array
+from inspector.engine.ecology.layers import LAYERS, Layer
+from inspector.engine.ecology.life.land import wood_sites
+from inspector.engine.ecology.life.state import State
+from inspector.engine.ecology.life.turn import first_state
+from inspector.engine.ecology.life.view import LivingWorld
+from inspector.engine.ecology.world import World
+
+_PEOPLE = ("#f7f4ea", "#f6cf7d", "#e2793f", "#a82f55", "#3d1152")
+_SMOG = ("#f4f6f4", "#c9bfdd", "#9479b8", "#5f3a86", "#24103a")
+_REFUSE = ("#f6f5ee", "#d9c58a", "#a58a43", "#66512a", "#271e12")
+_SOIL = ("#faf6ec", "#f3c98b", "#d98443", "#9c4420", "#45170c")
+_TIMBER = ("#f8f6dd", "#bfdb8f", "#66b06a", "#24794f", "#07402d")
+_DIVERGING = ("#7a3306", "#e09a3e", "#f5f4f0", "#5fa3d0", "#123f7d")
+_CHANGED = Classes((("The same", "#f1efe8"), ("Changed", "#b3470f")))
+_ROUND_NUMBERS = tuple(digit * 10.0**power for power in range(-1, 7) for digit in (1, 2, 4))
+
+
+def _layer(
+    key: str,
+    title: str,
+    unit: str,
+    about: str,
+    legend: Scale,
+    field: Callable[[State], Array] | None = None,
+    land_only: bool = False,
+) -> Layer:
+    read = field or attrgetter(key)
+
+    def values(world: World) -> Array:
+        state = world.state if isinstance(world, LivingWorld) else first_state(world)
+        return read(state).reshape(world.grid.shape)
+
+    return Layer(key, title, unit, about, legend, values, land_only)
+
+
+def _steep(high: float, colours: tuple[str, ...]) -> Scale:
+    """Colours that change fastest near 0, where most squares are."""
+    return Scale(
+        0,
+        high,
+        colours,
+        tuple(high * n / 4 for n in range(5)),
+        tuple(high * (n / 4) ** 2 for n in range(5)),
+    )
+
+
+_ALL = (
+    _layer(
+        "population",
+        "Population",
+        "thousands",
+        "People who live on a square, or fish it",
+        _steep(160, _PEOPLE),
+        lambda state: state.population / 1000,
+    ),
+    _layer(
+        "production",
+        "Production",
+        "a turn",
+        "From industry, wood, mines and waste",
+        _steep(100, _PEOPLE),
+        land_only=True,
+    ),
+    _layer(
+        "pollution",
+        "Pollution",
+        "points",
+        "It lowers PBM, and travels by wind, river and current",
+        _steep(100, _SMOG),
+    ),
+    _layer(
+        "waste",
+        "Waste",
+        "points",
+        "Left by decaying infrastructure; it turns into pollution",
+        _steep(60, _REFUSE),
+        land_only=True,
+    ),
+    _layer(
+        "erosion",
+        "Erosion",
+        "BM points",
+        "PBM lost with the soil; it does not heal by itself",
+        _steep(8, _SOIL),
+        land_only=True,
+    ),
+    _layer(
+        "water_balance",
+        "Water balance",
+        "M points",
+        "Water to spare; below 0, growth stops",
+        Scale(-10, 40, _DIVERGING, tuple(range(-10, 41, 10)), (-10, -1, 0.5, 15, 40)),
+        land_only=True,
+    ),
+    _layer(
+        "wood",
+        "Wood",
+        "sites a square",
+        "What logging adds to production",
+        Scale(0, 8, _TIMBER, (0, 2, 4, 6, 8)),
+        wood_sites,
+        True,
+    ),
+)
+LIFE_LAYERS = {layer.key: layer for layer in _ALL}
+ALL_LAYERS = LAYERS | LIFE_LAYERS
+
+
+def change_layer(layer: Layer, earlier: LivingWorld, later: World) -> Layer:
+    """How ``layer`` differs from what it was in ``earlier``, on a scale that suits ``later``.
+
+    A layer of classes shows where the class changed, and the natural map where the cover did.
+    """
+    layer = layer if layer.values else LAYERS["cover"]
+    read = layer.values
+    assert read
+    before, turn = read(earlier), earlier.state.turn
+    key, title = f"{layer.key}_change", f"{layer.title}: change since turn {turn}"
+    if isinstance(layer.legend, Classes):
+        about = f"Where it is no longer what it was at turn {turn}"
+        return Layer(
+            key, title, "", about, _CHANGED, lambda world: (read(world) != before).view(np.uint8)
+        )
+
+    def values(world: World) -> Array:
+        return read(world).astype(np.float32) - before
+
+    sizes = np.abs(values(later))
+    sizes = sizes[sizes > 1e-3]
+    usual = np.quantile(sizes, 0.95) if len(sizes) else 1
+    high = next((n for n in _ROUND_NUMBERS if n >= usual), _ROUND_NUMBERS[-1])
+    scale = Scale(-high, high, _DIVERGING, tuple(high * n / 2 for n in range(-2, 3)))
+    return Layer(
+        key,
+        title,
+        layer.unit,
+        f"Blue has risen since turn {turn}, and brown has fallen",
+        scale,
+        values,
+        layer.land_only,
+    )

@@ -1,0 +1,106 @@
+"""Emission, and where it goes (I19 to I23)."""
+
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from inspector.engine.ecology.grid import Array
+from inspector.engine.ecology.kinds import Feature, Terrain
+from inspector.engine.ecology.life.state import Draft, Flows, State, present
+
+
+def emission_factors(state: State, squares: Array) -> dict[str, Any]:
+    """By the key of the level, and then that of the trade routes."""
+    numbers, levels = state.tuning.pollution, state.levels
+    affinity = np.maximum(levels.natural_affinity - state.affinity_loss[squares], 0)
+    return {
+        "energy": 1 + numbers.energy * levels.energy,
+        "transport": 1 + numbers.transport * levels.transport,
+        "environmentalism": 1 - numbers.environmentalism * levels.environmentalism,
+        "recycling": 1 - numbers.recycling * levels.recycling,
+        "civil_engineering": 1 - numbers.civil_engineering * levels.civil_engineering,
+        "individualism": 1 + numbers.individualism * levels.individualism,
+        "natural_affinity": 1 - numbers.natural_affinity * affinity,
+        "trade_routes": 1 + numbers.trade_route * state.trade_routes[squares],
+    }
+
+
+def emission(state: State, squares: Array) -> Array:
+    """Without what waste gives off."""
+    numbers = state.tuning.pollution
+    emitted: Array = numbers.per_production * state.production[squares]
+    emitted += state.population[squares] / numbers.people_per_point
+    emitted *= prod(emission_factors(state, squares).values())
+    return emitted
+
+
+def _by_wind(state: State, squares: Array, loads: Array, pollution: Array) -> Array:
+    """Each of the three adds to ``pollution`` and returns the indices of the loads it carried."""
+    carriers = state.origin.carriers
+    length = carriers.wind_length[squares]
+    blown = present(length)
+    start, length = carriers.wind_start[squares[blown]], length[blown]
+    # Each load is a step up and a step down along the courses, so long winds cost no more.
+    each = loads[blown] / length
+    steps = np.bincount(np.concatenate((start, start + length)), np.concatenate((each, -each)))
+    fallout = steps.cumsum(out=steps)[:-1].astype(np.float32)
+    dusted = np.flatnonzero(fallout > 1e-9)
+    np.add.at(pollution, carriers.courses[dusted], fallout[dusted])
+    return blown
+
+
+def _by_river(state: State, squares: Array, loads: Array, pollution: Array) -> Array:
+    washed = np.flatnonzero(state.has(Feature.RIVER, squares))
+    receiver, here, course = state.drainage.receiver.ravel(), squares[washed], []
+    for _ in range(state.tuning.pollution.river_reach):
+        here = np.where(here >= 0, receiver[here], -1)
+        course.append(here)
+    reached = np.array(course) >= 0
+    each = (loads[washed] / reached.sum(0)).astype(np.float32)
+    np.add.at(pollution, np.array(course)[reached], np.broadcast_to(each, reached.shape)[reached])
+    return washed
+
+
+def _by_current(state: State, squares: Array, loads: Array, pollution: Array) -> Array:
+    carriers = state.origin.carriers
+    current = carriers.current[squares]
+    inside = np.flatnonzero(current >= 0)
+    totals = np.bincount(current[inside], loads[inside])
+    for index in np.flatnonzero(totals).tolist():
+        zone = carriers.zones[index]
+        water = zone[state.terrain[zone] < Terrain.FLAT.value]
+        if len(water):
+            pollution[water] += totals[index] / len(water)
+        else:
+            inside = inside[current[inside] != index]
+    return inside
+
+
+def pollute(draft: Draft, dumps: Array, fumes: Array) -> None:
+    """``fumes`` is what the waste on the squares ``dumps`` gives off."""
+    now, numbers = draft.now, draft.now.tuning.pollution
+    sources = (now.population > 0) | (now.production > 0)
+    sources[dumps] = True
+    squares = np.flatnonzero(sources)
+    if not len(squares) and now.pollution is now.origin.nothing:
+        return
+    emitted = emission(now, squares)
+    emitted[np.searchsorted(squares, dumps)] += fumes
+    pollution = now.pollution * np.float32(numbers.remains)
+    loads, staying = numbers.to_carrier * emitted, (1 - numbers.to_gap) * emitted
+    carried = []
+    for carry in (_by_wind, _by_river, _by_current):
+        taken = carry(now, squares, loads, pollution)
+        staying[taken] -= loads[taken]
+        carried.append(float(loads[taken].sum()))
+    pollution[squares] += np.maximum(staying, 0)
+    pollution *= pollution >= max(numbers.least, 1e-9)
+    total = float(emitted.sum())
+    by_wind, by_river, by_current = carried
+    flows = Flows(
+        total, float(staying.sum()), by_wind, by_river, by_current, numbers.to_gap * total
+    )
+    draft.set(pollution=pollution, gap=now.gap + flows.to_gap, flows=flows)
+    lost = now.affinity_loss[squares] + numbers.affinity_cost * pollution[squares]
+    draft.put("affinity_loss", squares, np.minimum(lost, now.levels.natural_affinity))

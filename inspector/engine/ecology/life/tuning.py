@@ -1,0 +1,220 @@
+"""The CHOSEN numbers of the living world. Their values are in resources/ecology/life.toml."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from inspector.engine.ecology.bounds import (
+    Amount,
+    ByTerrain,
+    Count,
+    Divisor,
+    Length,
+    Percent,
+    Share,
+    Signed,
+    Table,
+    Weight,
+)
+
+People = Annotated[float, Meta(ge=1, le=1_000_000)]
+Turns = Annotated[int, Meta(ge=1, le=100)]
+DisasterName = Literal[
+    "flood", "fire", "drought", "hurricane", "earthquake", "volcano", "tsunami", "landslide"
+]
+
+
+class Levels(Table, frozen=True):
+    """Technology and culture. The last three are known or not: known from 0.5."""
+
+    energy: Share = 0
+    transport: Share = 0
+    environmentalism: Share = 0
+    recycling: Share = 0
+    civil_engineering: Share = 0
+    individualism: Share = 0
+    natural_affinity: Share = 0
+    expansion: Share = 0
+    fishing: Share = 0
+    wells: Share = 0
+    desalination: Share = 0
+
+    def knows(self, technology: str) -> bool:
+        return bool(getattr(self, technology) >= 0.5)
+
+
+class PeopleTuning(Table, frozen=True):
+    growth: Share
+    decline: Share
+    per_food_site: People
+    per_fishing_site: People
+    per_production: Amount
+    foraging: Share
+    fewest: People
+    settlers: People
+    crowded: Share
+    migration: Share
+    worth_settling: Amount
+
+
+class LandTuning(Table, frozen=True):
+    construction_triggers: Count
+    forest_loss: Weight
+    cover_loss: Share
+    erosion: ByTerrain
+    forest_shelter: Share
+    most_erosion: Share
+    snap: Weight
+    overfishing: Share
+    port_reach: Length
+    wood_sites: tuple[Percent, Percent, Percent, Percent]
+    logging: Weight
+    mining: Share
+    food_yield: Weight
+    fur_yield: Weight
+    cold_fur_yield: Weight
+    special_yield: Weight
+
+
+class WorksTuning(Table, frozen=True):
+    per_construction: Amount
+    per_production: Weight
+    decay: Share
+    repair: Share
+    production_per_point: Divisor
+    refill: Share
+    desalination: Weight
+    rating_from: Percent
+    rating_step: Divisor
+    drain_margin: Annotated[float, Meta(ge=1, le=10)]
+
+
+class PollutionTuning(Table, frozen=True):
+    per_production: Share
+    people_per_point: Annotated[float, Meta(ge=1000, le=1e9)]
+    energy: Weight
+    transport: Weight
+    environmentalism: Share
+    recycling: Share
+    civil_engineering: Share
+    individualism: Weight
+    natural_affinity: Share
+    trade_route: Share
+    to_gap: Share
+    to_carrier: Share
+    river_reach: Length
+    remains: Annotated[float, Meta(ge=0, le=0.999)]
+    least: Share
+    pbm_cost: Weight
+    infrastructure_cost: Share
+    health_cost: Share
+    affinity_cost: Share
+
+    def __post_init__(self) -> None:
+        if self.to_gap + 3 * self.to_carrier > 1:
+            raise ValueError("`to_gap` and three times `to_carrier` must not exceed 1")
+
+
+class WasteTuning(Table, frozen=True):
+    from_decay: Share
+    absorbed: Share
+    extra_sites: Weight
+    recuperated: Share
+    per_site: Divisor
+    radiation: Share
+    radiation_nearby: Share
+
+
+class WarmingTuning(Table, frozen=True):
+    threshold: Annotated[float, Meta(ge=0.0001, le=10)]
+    per_square: Divisor
+    warmer: Share
+    metres_per_percent: Percent
+
+
+class RestorationTuning(Table, frozen=True):
+    reforestation: Weight
+    terracing: Share
+    soil: Percent
+    clean_up: Share
+    clean_up_turns: Turns
+    restocking_turns: Turns
+    reforestation_cost: Percent
+    terracing_cost: Percent
+    soil_restoration_cost: Percent
+    clean_up_cost: Percent
+    restocking_cost: Percent
+
+
+class Trigger(Table, frozen=True):
+    kind: DisasterName
+    chance: tuple[Percent, Percent]
+    where: Literal["anywhere", "coast", "water", "seaside"] = "anywhere"
+
+    def __post_init__(self) -> None:
+        self.require_rising("chance")
+
+
+class Disaster(Table, frozen=True):
+    chance: Percent
+    population: tuple[Percent, Percent]
+    crops: tuple[Percent, Percent]
+    bm: Percent = 0
+    pbm: Percent = 0
+    squares: Count = 0
+    metres: Signed = 0
+    triggers: Annotated[tuple[Trigger, ...], Meta(max_length=20)] = ()
+
+    def __post_init__(self) -> None:
+        self.require_rising("population", "crops")
+
+
+class DisasterTuning(Table, frozen=True):
+    delay: tuple[Turns, Turns]
+    per_degree: Share
+    infrastructure: Share
+    healing: Percent
+    links: Count
+    dry_below: Percent
+    fuel: Amount
+    hurricane_warmth: Signed
+    hurricane_limit: Share
+    quake_instability: Percent
+    tsunami_height: Amount
+    tsunami_reach: Length
+    landslide_moisture: Percent
+    flood: Disaster
+    fire: Disaster
+    drought: Disaster
+    hurricane: Disaster
+    earthquake: Disaster
+    volcano: Disaster
+    tsunami: Disaster
+    landslide: Disaster
+
+    def __post_init__(self) -> None:
+        self.require_rising("delay")
+
+
+class PresetTuning(Table, frozen=True):
+    farms: Percent
+    towns: Percent
+    production: Annotated[float, Meta(ge=1, le=1000)]
+    industry_turn: Count
+    clean_turn: Count
+    first_levels: Levels
+    industrial_levels: Levels
+    clean_levels: Levels
+
+
+class LifeTuning(Table, frozen=True):
+    years_per_turn: Turns
+    people: PeopleTuning
+    land: LandTuning
+    works: WorksTuning
+    pollution: PollutionTuning
+    waste: WasteTuning
+    warming: WarmingTuning
+    restoration: RestorationTuning
+    disasters: DisasterTuning
+    presets: PresetTuning
