@@ -64,7 +64,7 @@ class Maps(QWidget):
         ):
             pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             canvas.sheets.extend([self.sheet.paint, self._paint_key])
-            canvas.overlays.extend([self._paint_sites, self._paint_pointers])
+            canvas.overlays.extend([self._paint_pointers, self._paint_sites])
             canvas.hovered.connect(self._hover)
             canvas.steered.connect(partial(self._link, other, canvas))
         # A resize moves the range of each map several times, so they are matched afterwards.

@@ -78,7 +78,8 @@ def _rivers(painter: QPainter, ports: list[Viewport], world: World) -> None:
         steps = np.rint(4 * np.log2(widths))
         for step in np.unique(steps).tolist():
             width, colour = 2 ** (step / 4), QColor(RIVER_COLOUR)
-            colour.setAlphaF(min(1, 0.25 + width))
+            # From afar many segments fall on one pixel, and their ink adds up.
+            colour.setAlphaF(min(1, (0.15 + width) * min(1, 0.25 + 0.6 * port.scale)))
             lines = [QLineF(*line) for line in ends[steps == step].tolist()]
             _stroke(painter, lines, pen(colour, width if width > 1.25 else 1))
 
@@ -181,6 +182,8 @@ class Marks(NamedTuple):
 
 MARKS = {
     "rivers": Marks("Rivers", "A river's width follows its volume", _rivers, usual=True),
+    "grid": Marks("Grid", "The squares, once you have zoomed in", _grid, usual=True),
+    "specials": Marks("Specials", "The rarest nearby from afar, and all close up", _specials),
     "winds": Marks(
         "Winds",
         "Each arrow is a group of winds: wet off the sea, dry off the land",
@@ -193,7 +196,5 @@ MARKS = {
         _currents,
         (("Warm current", WARM), ("Cold current", COLD)),
     ),
-    "grid": Marks("Grid", "The squares, once you have zoomed in", _grid, usual=True),
-    "specials": Marks("Specials", "The rarest nearby from afar, and all close up", _specials),
 }
 """In the order of painting."""

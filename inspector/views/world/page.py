@@ -60,14 +60,14 @@ class WorldPage(QWidget):
         self.resume = button("Generate", desk.make)
         self.stopped = Notice(self.resume)
         self.making = JobStatus(desk.maker, "Generating…")
-        self.stage = column(
-            self.maps, self.making, JobStatus(self.export.job, "Exporting…"), self.stopped
-        )
+        self.stage = column(self.maps, self.stopped)
         """The maps, and the strips beneath them."""
         self.side = column(self.controls, self.toolbox, None, spacing=12)
         settings = scrolling(boxed(self.side))
         settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        left = boxed(column(settings, self.overview, self.export))
+        # Progress stands at the side, where its coming and going leaves the map still.
+        exporting = JobStatus(self.export.job, "Exporting…")
+        left = boxed(column(settings, self.making, exporting, self.overview, self.export))
         left.setFixedWidth(_SIDE_LETTERS * self.fontMetrics().horizontalAdvance("0"))
         middle = _split(
             "world-plots", Qt.Orientation.Vertical, {boxed(self.stage): 7000, self.details: 3000}

@@ -79,7 +79,9 @@ class Sheet(QObject):
             and last.area.contains(needed)
         ):
             return
-        across, down = _MARGIN * view.width(), _MARGIN * view.height()
+        # While the world changes, more changes are likelier than a pan.
+        margin = _MARGIN / 10 if last and last.world is not world else _MARGIN
+        across, down = margin * view.width(), margin * view.height()
         area = view.adjusted(-across, -down, across, down) & rows.adjusted(-across, -1, across, 1)
         self._ordered = _Order(world, marks, area, scale, density)
         self.job.follow(partial(_painted, self._ordered))

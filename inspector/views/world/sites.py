@@ -36,7 +36,7 @@ class SitesView(LiveView):
     def __init__(self, desk: WorldDesk) -> None:
         super().__init__(desk.workspace, desk.surveyed)
         self._desk = desk
-        self.table = CellTable("Best city sites", RowTable(self, _COLUMNS), (5, 10, 12, 0, 15))
+        self.table = CellTable("Best city sites", RowTable(self, _COLUMNS), (5, 11, 13, 0, 15))
         self.table.empty_text = "No land here could hold a city."
         self.table.chosen.connect(self._visit)
         self.table.clicked.connect(lambda index: self._visit(self.table.row_at(index.row())))

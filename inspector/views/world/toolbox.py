@@ -3,29 +3,31 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPushButton, QWidget
 
 from inspector.engine.ecology.request import Edits
 from inspector.engine.errors import InputError
 from inspector.models.world.desk import WorldDesk
-from inspector.views.widgets.basics import boxed, button, column, label, row
+from inspector.views.theme import current_theme, mix
+from inspector.views.widgets.basics import LiveView, boxed, button, column, label, row
 from inspector.views.widgets.controls import Number
 from inspector.views.world.tools import Setting, Tool
 
 _COLUMNS = 3
 
 
-class Toolbox(QWidget):
+class Toolbox(LiveView):
     chosen = Signal()
     used = Signal()
     """What the tool shows on the map may be different."""
 
     def __init__(self, desk: WorldDesk, tools: list[Tool]) -> None:
-        super().__init__()
+        super().__init__(desk.workspace, desk.changed)
         self._desk, self._tools, self.tool = desk, tools, tools[0]
         self.buttons: dict[str, QPushButton] = {}
         self._rows: dict[Setting, QWidget] = {}
-        self._refused = False
+        self._refused = self._abandoned = False
         group, grid = QButtonGroup(self), QGridLayout()
         grid.setSpacing(4)
         for place, tool in enumerate(tools):
@@ -43,7 +45,6 @@ class Toolbox(QWidget):
         self.clear = button("Clear edits", desk.clear_edits, "Back to the world as generated")
         heading, actions = label("Shape the world", bold=True), row(self.delete, self.clear)
         self.setLayout(column(heading, grid, *self._rows.values(), actions, spacing=4))
-        desk.changed.connect(self.refresh)
         self.refresh()
 
     def _setting_row(self, setting: Setting) -> QWidget:
@@ -65,20 +66,30 @@ class Toolbox(QWidget):
         self.buttons[self._tools[0].title].setChecked(True)
 
     def use(self, action: str, *arguments: object) -> None:
-        """Call a method of the tool in hand. The banner shows a refusal until the next stroke."""
-        if self._refused and action == "press":
-            self._refused = False
-            self._desk.workspace.notified.emit("", False)
+        """Call a method of the tool. The banner shows a refusal until a stroke succeeds."""
+        if self._abandoned and action in ("move", "release"):
+            return
+        self._abandoned = False
         try:
             getattr(self.tool, action)(*arguments)
         except InputError as error:
-            self._refused = True
+            self._refused = self._abandoned = True
             self.tool.drop()
             self._desk.workspace.report_problem(InputError(f"Not done: {error.cause}."))
+        else:
+            # Not at the press: the banner's going would move the map beneath the pointer.
+            if self._refused and action == "release":
+                self._refused = False
+                self._desk.workspace.notified.emit("", False)
         self.refresh()
         self.used.emit()
 
     def refresh(self) -> None:
+        # Fusion's pressed look alone is lost on a dark window.
+        theme, lit = current_theme(), QPalette()
+        lit.setColor(QPalette.ColorRole.Button, mix(theme.selection, theme.accent, 0.2))
+        for choice in self.buttons.values():
+            choice.setPalette(lit if choice.isChecked() else QPalette())
         for setting, widget in self._rows.items():
             widget.setVisible(setting in self.tool.settings)
         self.delete.setEnabled(self.tool.can_delete)

@@ -225,7 +225,7 @@ class WindTool(_ArrowTool):
 
 
 def design_tools(desk: WorldDesk) -> list[Tool]:
-    radius, metres = Setting("Radius", 6, 1, 30), Setting("Metres", 5, 1, 30, unit=100)
+    radius, metres = Setting("Radius", 6, 1, 30), Setting("Metres", 10, 1, 30, unit=100)
     return [
         Tool(desk),
         CurrentTool(desk),

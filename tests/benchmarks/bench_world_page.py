@@ -1,0 +1,93 @@
+"""The World page, from a gesture to the painted window, with every overlay on."""
+
+import time
+
+from tests.benchmarks.measure import milliseconds, report, shown
+
+
+def _paint():
+    from PySide6.QtWidgets import QApplication
+
+    # The first pass lays out, which can ask for the painting that the second does.
+    QApplication.processEvents()
+    QApplication.processEvents()
+
+
+def _slider_steps(page, field, values):
+    """Until the new map and its overlays are on screen, as in a drag."""
+    from PySide6.QtCore import QEventLoop
+    from PySide6.QtWidgets import QApplication
+
+    from inspector.models.jobs import settle
+
+    slider = page.controls.numbers[field].slider
+
+    def step(value):
+        slider.setValue(value)
+        while page.desk.maker.busy or page.maps.sheet.job.busy:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        _paint()
+        assert getattr(page.desk.world.request, field) == value
+
+    slider.setSliderDown(True)
+    samples = [milliseconds(step, value) for value in values]
+    slider.setSliderDown(False)
+    settle(page)
+    return samples
+
+
+def _frames(page, actions):
+    """At sixty frames a second, so that the overlays are redrawn meanwhile, as in use."""
+    from inspector.models.jobs import settle
+
+    def frame(action):
+        action()
+        _paint()
+
+    samples = []
+    for action in actions:
+        samples.append(milliseconds(frame, action))
+        time.sleep(max(0, 16 - samples[-1]) / 1000)
+    settle(page)
+    return samples
+
+
+def _navigation(page):
+    from functools import partial
+
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    maps, key = page.maps, Qt.Key
+    press = partial(partial, QTest.keyClick, maps.canvases[0])
+
+    def choose(place):
+        maps.layer.setCurrentIndex(place)
+        maps.layer.activated.emit(place)
+
+    report("pan, whole world", _frames(page, [press(key.Key_Right)] * 40), 16)
+    zooms = ([press("+")] * 9 + [press("-")] * 9) * 2 + [press("+")] * 5
+    report("zoom", _frames(page, zooms), 16)
+    report("pan, close up", _frames(page, [press(key.Key_Right)] * 40), 16)
+    press(key.Key_Home)()
+    layers = [partial(choose, place) for place in (*range(1, maps.layer.count()), 0)]
+    report("change of layer, each for the first time", _frames(page, layers), 16)
+
+
+def main():
+    from inspector.models.jobs import settle
+    from inspector.views.application import staged_window
+
+    for screen in ((1280, 720), (1920, 1080)):
+        with staged_window(screen) as window:
+            window.show_page("world")
+            page = shown(window).pages["world"].content
+            for switch in page.maps.switches.values():
+                switch.setChecked(True)
+            for width, height, target in ((272, 136, 50), (1024, 512, 250)):
+                print(f"A world of {width} x {height} in a window of {screen[0]} x {screen[1]}")
+                page.desk.change("resize", width=width, height=height, gm=15, gt=100)
+                settle(window)
+                report("GM step", _slider_steps(page, "gm", range(16, 28)), target)
+                report("GT step", _slider_steps(page, "gt", range(101, 113)), target)
+            _navigation(page)
