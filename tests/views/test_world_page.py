@@ -275,7 +275,9 @@ def test_the_keyboard_alone_selects_and_draws(world):
     canvas.visit(int(x), int(y), 30)
     QTest.keyClick(canvas, Qt.Key.Key_Return)
     assert world.desk.square == (int(x), int(y))
-    QTest.keyClick(world.toolbox.buttons["Winds"], Qt.Key.Key_Space)
+    world.toolbox.buttons["Inspect"].setFocus()
+    for _ in range(2):
+        QTest.keyClick(world.focusWidget(), Qt.Key.Key_Right)
     QTest.keyClick(canvas, Qt.Key.Key_Space)
     for _ in range(3):
         QTest.keyClick(canvas, Qt.Key.Key_Right, SHIFT)

@@ -1,7 +1,8 @@
 """The overlays. They are painted off the GUI thread, so they use images and never pixmaps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import islice
 from math import ceil, floor, hypot
 from typing import NamedTuple
 
@@ -43,10 +44,11 @@ def _within(port: Viewport, points: Array, margin: float) -> Array:
     return inside
 
 
-def _stroke(painter: QPainter, lines: Sequence[QLineF], line_pen: QPen) -> None:
+def _stroke(painter: QPainter, lines: Iterable[QLineF], line_pen: QPen) -> None:
     painter.setPen(line_pen)
-    for first in range(0, len(lines), _BATCH):
-        painter.drawLines(lines[first : first + _BATCH])
+    rest = iter(lines)
+    while batch := list(islice(rest, _BATCH)):
+        painter.drawLines(batch)
 
 
 def paint_arrows(
@@ -80,7 +82,8 @@ def _rivers(painter: QPainter, ports: list[Viewport], world: World) -> None:
             width, colour = 2 ** (step / 4), QColor(RIVER_COLOUR)
             # From afar many segments fall on one pixel, and their ink adds up.
             colour.setAlphaF(min(1, (0.15 + width) * min(1, 0.25 + 0.6 * port.scale)))
-            lines = [QLineF(*line) for line in ends[steps == step].tolist()]
+            # Made as they are drawn: thousands alive at once would set off the garbage collector.
+            lines = map(QLineF, *ends[steps == step].T.tolist())
             _stroke(painter, lines, pen(colour, width if width > 1.25 else 1))
 
 
