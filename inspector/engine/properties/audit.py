@@ -1,0 +1,88 @@
+"""What a designer wants to know before settling on a range and a weight."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec import structs
+
+from inspector.engine.arithmetic import divide
+from inspector.engine.progress import Progress, unwatched
+from inspector.engine.properties.catalogue import Building, Catalogue, Property
+from inspector.engine.properties.place import Place, Town
+from inspector.engine.properties.value import changes, effect_of, steps, worth_in
+
+HEAVIEST = 10_000
+"""The search for a weight ends here."""
+
+
+class Outlier(NamedTuple):
+    town: Town
+    prop: Property
+    level: int
+
+
+class Overtaking(NamedTuple):
+    """``scores`` are the two buildings' at that weight."""
+
+    weight: int
+    scores: tuple[int, int]
+
+
+def outliers(catalogue: Catalogue, place: Place) -> list[Outlier]:
+    """The owner's cities whose level is outside a property's range."""
+    return [
+        Outlier(town, prop, town.level(key))
+        for key, prop in catalogue.properties.items()
+        for town in (place.city, *place.others)
+        if not prop.tuning.low <= town.level(key) <= prop.tuning.high
+    ]
+
+
+def _score_by_size(
+    catalogue: Catalogue, key: str, building: Building, place: Place, sign: int
+) -> Callable[[int], int]:
+    """The building's whole score, as a function of the size of one property's weight."""
+    prop = catalogue.properties[key]
+    rest = sum(
+        worth_in(catalogue.properties[other], building, place).score
+        for other in building.touches
+        if other != key
+    )
+    unit, slopes = structs.replace(prop.tuning, weight=sign), Counter[int]()
+    effect = effect_of(building, key, place.city.population)
+    for level, delta, times in changes(prop, effect, place):
+        step = steps(unit, level, delta)
+        slopes[step.base * (100 + step.badness)] += times
+
+    def score(size: int) -> int:
+        points = sum(divide(size * slope, 100) * times for slope, times in slopes.items())
+        return rest + divide(points, 100)
+
+    return score
+
+
+def overtaking_weight(
+    catalogue: Catalogue,
+    key: str,
+    pair: tuple[Building, Building],
+    place: Place,
+    progress: Progress = unwatched,
+) -> Overtaking | None:
+    """The weight nearest 0 at which the first building scores more than the second.
+
+    The weight keeps its sign, unless it is 0. Truncation lets a lead come and go, so every weight
+    is tried in turn.
+    """
+    weight = catalogue.properties[key].tuning.weight
+    signs = [sign for sign in (-1, 1) if sign * weight >= 0]
+    scorers = {
+        sign: [_score_by_size(catalogue, key, building, place, sign) for building in pair]
+        for sign in signs
+    }
+    for size in range(HEAVIEST + 1):
+        progress(size / HEAVIEST)
+        for sign, (first, second) in scorers.items():
+            if first(size) > second(size):
+                return Overtaking(sign * size, (first(size), second(size)))
+    return None

@@ -1,0 +1,129 @@
+"""The properties and the buildings, as a mod defines them."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from functools import cached_property
+
+from msgspec import Struct, structs
+
+from inspector.engine.properties.amounts import Amount
+
+GRANTED = -1
+"""The cost of a building that cannot be built."""
+
+
+def name_of(identifier: str) -> str:
+    """``BUILDING_FIRE_CODE`` is "Fire Code". The files hold no names, only keys to them."""
+    kind, _, rest = identifier.partition("_")
+    known = kind in ("BUILDING", "PROPERTY", "TECH") and rest
+    return " ".join(map(str.capitalize, (rest if known else identifier).split("_")))
+
+
+class Scale(StrEnum):
+    CITY = "city"
+    AREA = "area"
+    PLAYER = "player"
+    TEAM = "team"
+
+
+class Tuning(Struct, frozen=True):
+    """How the AI looks at a property. ``low`` is under ``high``."""
+
+    low: int
+    high: int
+    weight: int
+    scale: Scale = Scale.CITY
+
+
+class Kind(StrEnum):
+    CONSTANT = "constant"
+    PER_CITIZEN = "per citizen"
+    LIMITED = "limited"
+    DECAY = "decay"
+    UNKNOWN = "unknown"
+
+
+class Source(Struct, frozen=True):
+    """What happens to a property each turn. For decay, ``amount`` is a percentage.
+
+    ``limit`` is where a limited source stops, or the amount that decay spares. ``obstacle`` says
+    why the amount could not be worked out, and the amount is then 0.
+    """
+
+    property: str
+    kind: Kind
+    amount: Amount
+    limit: int = 0
+    reaches_city: bool = True
+    condition: str = ""
+    obstacle: str = ""
+
+
+class Threshold(Struct, frozen=True):
+    """A city has the building while its level is in this band, both ends included."""
+
+    building: str
+    low: int
+    high: int
+
+
+class Property(Struct, frozen=True):
+    """``sources`` act in every city: the decay, and what the citizens give."""
+
+    id: str
+    tuning: Tuning
+    flows: bool = False
+    sources: tuple[Source, ...] = ()
+    thresholds: tuple[Threshold, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return name_of(self.id)
+
+
+class Building(Struct, frozen=True, dict=True):
+    """``local`` and ``all_cities`` are fixed amounts by property."""
+
+    id: str
+    cost: int = 0
+    local: Mapping[str, int] = {}
+    all_cities: Mapping[str, int] = {}
+    sources: tuple[Source, ...] = ()
+    tech: str = ""
+    happiness: int = 0
+    health: int = 0
+
+    @cached_property
+    def name(self) -> str:
+        return name_of(self.id)
+
+    @cached_property
+    def touches(self) -> tuple[str, ...]:
+        flowing = [source.property for source in self.sources]
+        return tuple(dict.fromkeys([*flowing, *self.local, *self.all_cities]))
+
+
+class Roster(Struct, frozen=True, eq=False):
+    """All the buildings. It is compared by identity, so it is cheap as a key of a cache."""
+
+    by_id: Mapping[str, Building]
+
+
+class Catalogue(Struct, frozen=True):
+    properties: Mapping[str, Property]
+    roster: Roster
+
+    @property
+    def buildings(self) -> Mapping[str, Building]:
+        return self.roster.by_id
+
+    @property
+    def tunings(self) -> dict[str, Tuning]:
+        return {key: each.tuning for key, each in self.properties.items()}
+
+    def tuned(self, tunings: Mapping[str, Tuning]) -> "Catalogue":
+        properties = {
+            key: structs.replace(each, tuning=tunings[key]) if key in tunings else each
+            for key, each in self.properties.items()
+        }
+        return Catalogue(properties, self.roster)

@@ -1,0 +1,35 @@
+"""The city in which a building is judged, among its owner's other cities."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from inspector.engine.properties.catalogue import Scale
+
+
+class Town(Struct, frozen=True):
+    """``levels`` and the present total of ``sources`` are by property, and 0 where missing."""
+
+    name: str
+    population: int
+    levels: Mapping[str, int] = {}
+    sources: Mapping[str, int] = {}
+
+    def level(self, key: str) -> int:
+        return self.levels.get(key, 0)
+
+
+class Place(Struct, frozen=True):
+    """``area`` counts the owner's cities on this land mass, and ``allied`` its allies' cities."""
+
+    city: Town
+    others: tuple[Town, ...] = ()
+    area: int = 1
+    allied: int = 0
+
+    def count(self, scale: Scale) -> int:
+        if scale is Scale.CITY:
+            return 1
+        if scale is Scale.AREA:
+            return self.area
+        return 1 + len(self.others) + (self.allied if scale is Scale.TEAM else 0)

@@ -1,0 +1,86 @@
+"""Every building's score in one place, in order."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import lru_cache
+from math import inf
+
+from msgspec import Struct
+
+from inspector.engine.properties.catalogue import Building, Catalogue, Roster
+from inspector.engine.properties.place import Place
+from inspector.engine.properties.value import Effect, effect_of, worth
+
+_EXACT_DIGITS = 12
+"""Sums that are equal as fractions must tie, whatever the floats' last bits."""
+
+
+class Order(StrEnum):
+    SCORE = "score"
+    EXACT = "exact"
+    PER_COST = "per-cost"
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """Buildings that tie share a ``rank``."""
+
+    building: Building
+    rank: int
+    game_score: int
+    score: int
+    exact: float
+
+    @property
+    def per_cost(self) -> float | None:
+        """The score for 100 production; None for a building that is granted or free."""
+        return 100 * self.score / self.building.cost if self.building.cost > 0 else None
+
+    @property
+    def is_truncated(self) -> bool:
+        return self.score == 0 and self.exact != 0
+
+
+@lru_cache(maxsize=8)
+def _by_effect(roster: Roster, population: int) -> dict[tuple[str, Effect], list[int]]:
+    """Thousands of buildings have a few hundred effects between them, so each is scored once."""
+    groups = defaultdict(list)
+    for index, building in enumerate(roster.by_id.values()):
+        for key in building.touches:
+            groups[key, effect_of(building, key, population)].append(index)
+    return groups
+
+
+def _sort_keys(
+    order: Order, buildings: Sequence[Building], scores: list[int], exacts: list[float]
+) -> Sequence[tuple[float, float]]:
+    if order is Order.SCORE:
+        return list(zip(scores, exacts, strict=True))
+    if order is Order.EXACT:
+        return list(zip(exacts, scores, strict=True))
+    return [
+        (score / building.cost, exact / building.cost) if building.cost > 0 else (-inf, exact)
+        for building, score, exact in zip(buildings, scores, exacts, strict=True)
+    ]
+
+
+def rank(catalogue: Catalogue, place: Place, order: Order = Order.SCORE) -> list[Entry]:
+    """Best first. The exact score breaks ties, and then the order of the files."""
+    buildings = list(catalogue.buildings.values())
+    count = len(buildings)
+    game_scores, scores, exacts = [0] * count, [0] * count, [0.0] * count
+    for (key, effect), indexes in _by_effect(catalogue.roster, place.city.population).items():
+        game_score, score, exact = worth(catalogue.properties[key], effect, place)
+        for index in indexes:
+            game_scores[index] += game_score
+            scores[index] += score
+            exacts[index] += exact
+    rounded = {exact: round(exact, _EXACT_DIGITS) + 0.0 for exact in set(exacts)}
+    exacts = [rounded[exact] for exact in exacts]
+    keys = _sort_keys(order, buildings, scores, exacts)
+    entries, position, last = [], 0, None
+    for done, at in enumerate(sorted(range(count), key=keys.__getitem__, reverse=True), 1):
+        if keys[at] != last:
+            position, last = done, keys[at]
+        entries.append(Entry(buildings[at], position, game_scores[at], scores[at], exacts[at]))
+    return entries

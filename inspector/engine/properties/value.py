@@ -1,0 +1,100 @@
+"""The AI's value of a change in one property, in the mod's integers and exactly."""
+
+from typing import NamedTuple
+
+from inspector.engine.arithmetic import clamp, divide
+from inspector.engine.properties.amounts import evaluate
+from inspector.engine.properties.catalogue import Building, Kind, Property, Tuning
+from inspector.engine.properties.flow import assumed_decay, shift
+from inspector.engine.properties.place import Place, Town
+
+
+class Steps(NamedTuple):
+    """``before``, ``after`` and ``badness`` are percentages of the range."""
+
+    before: int
+    after: int
+    base: int
+    badness: int
+    points: int
+
+
+class Effect(NamedTuple):
+    """What the AI sees of a building in one property."""
+
+    fixed: int
+    per_turn: tuple[int, ...]
+    all_cities: int
+
+
+class Worth(NamedTuple):
+    """``game_score`` leaves all-city effects out, as the mod does."""
+
+    game_score: int
+    score: int
+    exact: float
+
+
+def normalised(tuning: Tuning, level: int) -> int:
+    low, high = tuning.low, tuning.high
+    return (clamp(level, low, high) - low) * 100 // (high - low)
+
+
+def steps(tuning: Tuning, level: int, delta: int) -> Steps:
+    before, after = normalised(tuning, level), normalised(tuning, level + delta)
+    base = tuning.weight * (after - before)
+    badness = 100 - min(before, after) if tuning.weight > 0 else max(before, after)
+    return Steps(before, after, base, badness, divide(base * (100 + badness), 100))
+
+
+def _exact_numerator(tuning: Tuning, level: int, delta: int) -> int:
+    """The untruncated score times the square of the range, which makes it a whole number."""
+    low, high = tuning.low, tuning.high
+    before, after = clamp(level, low, high), clamp(level + delta, low, high)
+    badness = high - min(before, after) if tuning.weight > 0 else max(before, after) - low
+    return tuning.weight * (after - before) * (high - low + badness)
+
+
+def effect_of(building: Building, key: str, population: int) -> Effect:
+    """The AI counts every constant source, whatever its condition, and no other kind."""
+    per_turn = tuple(
+        evaluate(source.amount, population)
+        for source in building.sources
+        if source.property == key and source.kind is Kind.CONSTANT
+    )
+    return Effect(building.local.get(key, 0), per_turn, building.all_cities.get(key, 0))
+
+
+def delta_of(prop: Property, effect: Effect, city: Town) -> int:
+    """The change that the AI expects in the building's own city, without all-city amounts."""
+    if not effect.per_turn:
+        return effect.fixed
+    present, decay = city.sources.get(prop.id, 0), assumed_decay(prop, city.level(prop.id))
+    return effect.fixed + sum(shift(amount, present, decay) for amount in effect.per_turn)
+
+
+def changes(prop: Property, effect: Effect, place: Place) -> list[tuple[int, int, int]]:
+    """The terms of a score, each ``(level, delta, times)``.
+
+    First is the local change. With an all-city amount, the next two make the city's own share,
+    and one follows for each other city.
+    """
+    level, delta = place.city.level(prop.id), delta_of(prop, effect, place.city)
+    terms = [(level, delta, place.count(prop.tuning.scale))]
+    if everywhere := effect.all_cities:
+        terms += [(level, delta + everywhere, 1), (level, delta, -1)]
+        terms += [(town.level(prop.id), everywhere, 1) for town in place.others]
+    return terms
+
+
+def worth(prop: Property, effect: Effect, place: Place) -> Worth:
+    tuning, points, numerator = prop.tuning, [], 0
+    for level, delta, times in changes(prop, effect, place):
+        points.append(steps(tuning, level, delta).points * times)
+        numerator += _exact_numerator(tuning, level, delta) * times
+    exact = numerator / (tuning.high - tuning.low) ** 2
+    return Worth(divide(points[0], 100), divide(sum(points), 100), exact)
+
+
+def worth_in(prop: Property, building: Building, place: Place) -> Worth:
+    return worth(prop, effect_of(building, prop.id, place.city.population), place)

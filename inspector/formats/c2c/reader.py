@@ -1,0 +1,134 @@
+"""Reads property and building files, or a mod's folder, into one catalogue."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from inspector.engine.errors import InputError
+from inspector.engine.progress import Progress, unwatched
+from inspector.engine.properties.catalogue import Catalogue, Roster
+from inspector.formats.bundled import resource
+from inspector.formats.c2c.entries import BUILDING_FIELDS, Entry, Layers, Merger
+from inspector.formats.c2c.folders import Walk, read_file
+from inspector.formats.c2c.tree import parse
+from inspector.formats.freeciv.source import Source
+
+BUNDLED_PROPERTIES = resource("properties/CIV4PropertyInfos.xml")
+BUNDLED_BUILDINGS = resource("properties/CIV4BuildingInfos.xml")
+MAX_PROPERTIES = 100
+_LISTS = {
+    "Civ4PropertyInfos": ("PropertyInfos", "PropertyInfo"),
+    "Civ4BuildingInfos": ("BuildingInfos", "BuildingInfo"),
+}
+
+
+class InfoFile(Struct, frozen=True):
+    source: Source
+    has_properties: bool
+    entries: Sequence[Entry]
+
+
+class Mod(Struct, frozen=True, eq=False):
+    """``paths`` are as asked for, and ``sources`` every file that was read, in order.
+
+    ``layers`` are the entries behind each property, which is where a tuning is written back.
+    """
+
+    paths: tuple[Path, ...]
+    sources: Mapping[Path, Source]
+    catalogue: Catalogue
+    layers: Mapping[str, Layers]
+    notes: tuple[str, ...]
+
+    @property
+    def is_bundled(self) -> bool:
+        """Whether its properties are the bundled ones, which can only be saved as a copy."""
+        return BUNDLED_PROPERTIES in self.sources
+
+
+def info_file(source: Source, progress: Progress = unwatched) -> InfoFile:
+    # Saving needs all the fields of a property, to put a new one in its proper place.
+    fields = None if "Civ4PropertyInfos" in source.text else BUILDING_FIELDS
+    root = parse(source, fields, progress)
+    if root.name not in _LISTS:
+        cause = f"its root element is {root.name}, not {' or '.join(_LISTS)}"
+        raise InputError(cause, source.path, root.line)
+    entries = [Entry(source, node) for node in root.along(*_LISTS[root.name])]
+    return InfoFile(source, root.name == "Civ4PropertyInfos", entries)
+
+
+def merge(files: Sequence[InfoFile]) -> tuple[Catalogue, dict[str, list[Entry]], list[str]]:
+    """Properties come first wherever their files stand, so buildings may be named before them."""
+    merger = Merger()
+    layers = merger.stack([each for file in files if file.has_properties for each in file.entries])
+    if len(layers) > MAX_PROPERTIES:
+        last = [*layers.values()][-1][0].file.path
+        raise InputError(f"there are more than {MAX_PROPERTIES} properties", last)
+    properties = merger.properties(layers)
+    entries = [each for file in files if not file.has_properties for each in file.entries]
+    buildings = {key: merger.building(key, found) for key, found in merger.stack(entries).items()}
+    return Catalogue(properties, Roster(buildings)), layers, merger.notes
+
+
+def _refuse(error: InputError) -> None:
+    raise error
+
+
+def _read_all(
+    paths: Sequence[Path], walk: Walk, progress: Progress, on_error: Callable[[InputError], None]
+) -> list[InfoFile]:
+    names: list[Path] = []
+    for path in paths:
+        try:
+            # Unlike Path.is_dir, this never raises, which leaves the message to the reading.
+            names += walk.files(path) if os.path.isdir(path) else [path]  # noqa: PTH112
+        except InputError as error:
+            on_error(error)
+    names = list(dict.fromkeys(names))
+    files = []
+    for done, name in enumerate(names):
+
+        def within_file(share: float, done: int = done) -> None:
+            progress((done + share) / len(names))
+
+        try:
+            files.append(info_file(read_file(name), within_file))
+        except InputError as error:
+            on_error(error)
+    return files
+
+
+def read_mod(
+    paths: Sequence[Path] = (),
+    progress: Progress = unwatched,
+    on_error: Callable[[InputError], None] = _refuse,
+) -> Mod:
+    """No paths give the bundled set, and building files alone get the bundled properties.
+
+    If ``on_error`` returns, the faulty file is left out. With no property file left after that,
+    the catalogue is empty: any other properties would give scores that look right and are not.
+    """
+    walk, faults = Walk(), []
+
+    def leave_out(error: InputError) -> None:
+        faults.append(error)
+        on_error(error)
+
+    files = _read_all(paths or [BUNDLED_PROPERTIES, BUNDLED_BUILDINGS], walk, progress, leave_out)
+    if not faults and not any(file.has_properties for file in files):
+        files.insert(0, info_file(read_file(BUNDLED_PROPERTIES)))
+        walk.notes.append("No property file was given, so the bundled properties are used.")
+    while True:
+        if not any(file.has_properties for file in files):
+            files = []
+        try:
+            catalogue, layers, notes = merge(files)
+        except InputError as error:
+            leave_out(error)
+            files = [file for file in files if str(file.source.path) != error.source]
+        else:
+            read = [*(file.source for file in files), *walk.controls]
+            sources = {source.path: source for source in read}
+            return Mod(tuple(paths), sources, catalogue, layers, (*walk.notes, *notes))

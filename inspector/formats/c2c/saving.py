@@ -1,0 +1,179 @@
+"""Writes tunings back into the property files, leaving every other byte as it was."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from difflib import unified_diff
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import structs
+
+from inspector.engine.errors import InputError
+from inspector.engine.properties.catalogue import Tuning
+from inspector.formats.c2c.entries import NO_SCALE, SCALE_FIELD, TUNED_NUMBERS, Entry, Layers
+from inspector.formats.c2c.folders import MAX_BYTES
+from inspector.formats.c2c.reader import (
+    BUNDLED_BUILDINGS,
+    BUNDLED_PROPERTIES,
+    Mod,
+    info_file,
+    merge,
+)
+from inspector.formats.c2c.tree import Node
+from inspector.formats.files import read_bytes, write_atomically
+from inspector.formats.freeciv.source import Source
+
+_FIELD_ORDER = (
+    "Type", "Description", "Strategy", "ValueDisplayText", "ChangeDisplayText",
+    "ChangeAllCitiesDisplayText", "PrereqMinDisplayText", "PrereqMaxDisplayText", "bSourceDrain",
+    "iAIWeight", "iTargetLevel", "AIScaleType", "iOperationalRangeMin", "iOperationalRangeMax",
+)  # fmt: skip
+_TAG = re.compile(r"""</?([^\s/>]+)(?:"[^"]*"|'[^']*'|[^>"'])*>""")
+_VALUE = re.compile(r"(?:\s|<!--.*?-->)*(.*?)(?:\s|<!--(?:(?!-->).)*-->)*", re.DOTALL)
+
+
+class _Splice(NamedTuple):
+    path: Path
+    start: int
+    end: int
+    text: str
+
+
+def _tag_at(file: Source, offset: int) -> re.Match[str]:
+    tag = _TAG.match(file.text, len(file.text.encode()[:offset].decode()))
+    assert tag
+    return tag
+
+
+def _replaced(file: Source, field: Node, value: str) -> _Splice:
+    opening = _tag_at(file, field.start)
+    if opening[0].endswith("/>"):
+        return _Splice(file.path, opening.end() - 2, opening.end(), f">{value}</{opening[1]}>")
+    content = _VALUE.fullmatch(file.text, opening.end(), _tag_at(file, field.end).start())
+    assert content
+    return _Splice(file.path, *content.span(1), value)
+
+
+def _inserted(entry: Entry, name: str, value: str) -> _Splice:
+    """A new element follows the one that the mod's files put before it, with its indentation."""
+    file, earlier = entry.file, _FIELD_ORDER[: _FIELD_ORDER.index(name)]
+    neighbour = [node for node in entry.node.children if node.name in earlier][-1]
+    opening = _tag_at(file, neighbour.start)
+    end = (opening if opening[0].endswith("/>") else _tag_at(file, neighbour.end)).end()
+    margin = file.text[file.text.rfind("\n", 0, opening.start()) + 1 : opening.start()]
+    gap = "" if margin.strip() else f"\n{margin}"
+    name = opening[1].removesuffix(neighbour.name) + name
+    return _Splice(file.path, end, end, f"{gap}<{name}>{value}</{name}>")
+
+
+def _splices(layers: Layers, name: str, value: int | str, default: int | str) -> list[_Splice]:
+    def counts(field: Node) -> bool:
+        if isinstance(default, int):
+            return field.as_number(default) != default
+        return field.text.upper() not in ("", "NONE", default)
+
+    fields = [(file, field) for file, node in layers if (field := node.child(name))]
+    deciding = [(file, field) for file, field in fields if counts(field)]
+    # A default overrides nothing, so it must be written into every entry that says otherwise.
+    targets = deciding if value == default else (deciding or fields)[-1:]
+    found = [_replaced(file, field, str(value)) for file, field in targets]
+    return found or [_inserted(layers[0], name, str(value))]
+
+
+def _edits(layers: Layers, old: Tuning, new: Tuning) -> Iterator[_Splice]:
+    fields: dict[str, tuple[int | str, int | str]] = {
+        name: (getattr(new, key), default)
+        for key, (name, default) in TUNED_NUMBERS.items()
+        if getattr(new, key) != getattr(old, key)
+    }
+    if new.scale != old.scale:
+        fields[SCALE_FIELD] = (f"AISCALE_{new.scale.name}", NO_SCALE)
+    for name in sorted(fields, key=_FIELD_ORDER.index):
+        yield from _splices(layers, name, *fields[name])
+
+
+def retuned(saved: Mod, tunings: Mapping[str, Tuning]) -> Mod:
+    """The mod as it would be on disk with these tunings. The result is read back as a check."""
+    wanted, sources = saved.catalogue.tuned(tunings), dict(saved.sources)
+    edits = [
+        edit
+        for key, old in saved.catalogue.tunings.items()
+        for edit in _edits(saved.layers[key], old, wanted.properties[key].tuning)
+    ]
+    # From the end, so that positions hold. New elements at one position keep their order.
+    edits.sort(key=lambda edit: edit.start)
+    for path, start, end, text in reversed(edits):
+        source = sources[path]
+        if len(source.mark + source.text.encode(source.encoding, "replace")) != len(source.data):
+            raise InputError("mixes encodings, so it cannot be changed safely", path)
+        sources[path] = source.spliced(start, end, text)
+    defining = {entry.file.path for layers in saved.layers.values() for entry in layers}
+    files = [info_file(source) for path, source in sources.items() if path in defining]
+    catalogue, layers, _ = merge(files)
+    if any(catalogue.tunings.get(key) != tuning for key, tuning in wanted.tunings.items()):
+        raise InputError("The files would not read back as tuned, so they are left alone.")
+    return structs.replace(saved, sources=sources, catalogue=wanted, layers=layers)
+
+
+def _changed(saved: Mod, edited: Mod) -> list[Path]:
+    return [path for path, file in saved.sources.items() if file.data != edited.sources[path].data]
+
+
+def difference(saved: Mod, edited: Mod) -> str:
+    """A unified diff of what a save would change; empty if nothing."""
+    lines: list[str] = []
+    for path in _changed(saved, edited):
+        before, after = (re.split(r"\r?\n", mod.sources[path].text) for mod in (saved, edited))
+        name = f"{path.parent.name}/{path.name}"
+        lines += unified_diff(before, after, name, name, lineterm="")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _is_as_read(source: Source) -> bool:
+    with suppress(InputError):
+        return read_bytes(source.path, MAX_BYTES) == source.data
+    return False
+
+
+def is_outdated(saved: Mod) -> bool:
+    """Whether something else has changed or removed one of its files."""
+    return not all(map(_is_as_read, saved.sources.values()))
+
+
+def _write_all(contents: Mapping[Path, bytes], earlier: Mapping[Path, Source]) -> None:
+    """Write every file or none."""
+    for done, (path, data) in enumerate(contents.items()):
+        try:
+            write_atomically(path, data)
+        except InputError:
+            for written in list(contents)[:done]:
+                if written in earlier:
+                    write_atomically(written, earlier[written].data)
+                else:
+                    written.unlink(missing_ok=True)
+            raise
+
+
+def save(saved: Mod, edited: Mod) -> list[Path]:
+    """Returns the files written. ``edited`` is then the saved value."""
+    paths = _changed(saved, edited)
+    if BUNDLED_PROPERTIES in paths:
+        raise InputError("the bundled set is never changed; save a copy of it")
+    for path in paths:
+        if not _is_as_read(saved.sources[path]):
+            raise InputError("has changed on disk since it was read, so nothing was saved", path)
+    _write_all({path: edited.sources[path].data for path in paths}, saved.sources)
+    return paths
+
+
+def save_copy(edited: Mod, folder: Path) -> tuple[Path, ...]:
+    """Copy the bundled files into ``folder``, replacing none. Returns the paths to open instead."""
+    bundled = [path for path in (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS) if path in edited.sources]
+    copies = {folder / path.name: edited.sources[path].data for path in bundled}
+    for path in copies:
+        if os.path.lexists(path):
+            raise InputError("is already there; choose a folder without such a file", path)
+    _write_all(copies, {})
+    return (*copies, *(path for path in edited.paths if path not in bundled))

@@ -1,0 +1,154 @@
+"""The columns of the page's tables."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from inspector.engine.properties.audit import Outlier
+from inspector.engine.properties.catalogue import GRANTED, Catalogue, name_of
+from inspector.engine.properties.derivation import effects_in_words
+from inspector.engine.properties.forecast import Forecast, Stay, story
+from inspector.engine.properties.numerals import decimal, whole
+from inspector.engine.properties.ranking import Entry, Order
+from inspector.engine.words import name_key
+from inspector.models.buildings.desk import BuildingDesk
+from inspector.models.table import Cell, Column, Tone
+
+ORDER_COLUMNS = {3: Order.SCORE, 4: Order.EXACT, 6: Order.PER_COST}
+
+
+def matching(entries: Sequence[Entry], typed: str) -> Sequence[Entry]:
+    """Each word typed must be in the building's name or in that of a property that it touches."""
+    for word in filter(None, map(name_key, typed.split())):
+        entries = [
+            entry for entry in entries if word in _words(entry.building.id, entry.building.touches)
+        ]
+    return entries
+
+
+@lru_cache(maxsize=20_000)
+def _words(identifier: str, touches: tuple[str, ...]) -> str:
+    return " ".join(map(name_key, (identifier, *map(name_of, touches))))
+
+
+def _tone(figure: float) -> Tone:
+    return Tone.GOOD if figure > 0 else Tone.BAD if figure < 0 else Tone.MUTED
+
+
+def _score(entry: Entry) -> Cell:
+    tip = f"The mod gives {whole(entry.game_score)}, as it leaves all-city effects out."
+    if entry.is_truncated:
+        return Cell("0", tone=Tone.WARNING, tip="It has an effect, which truncates to nothing.")
+    differs = entry.game_score != entry.score
+    return Cell(whole(entry.score) + "*" * differs, tone=_tone(entry.score), tip=tip * differs)
+
+
+def _cost(entry: Entry) -> Cell:
+    cost = entry.building.cost
+    return Cell("granted", tone=Tone.MUTED) if cost == GRANTED else Cell(whole(cost))
+
+
+def _per_cost(entry: Entry) -> Cell:
+    return Cell("" if entry.per_cost is None else f"{entry.per_cost:.1f}".replace("-", "−"))
+
+
+def _effects_column(desk: BuildingDesk) -> Column[Entry]:
+    def effects(entry: Entry) -> Cell:
+        words = effects_in_words(entry.building, desk.catalogue, desk.place.city.population)
+        return Cell(words, tone=Tone.MUTED)
+
+    return Column("Effects", effects)
+
+
+_NAME = Column[Entry]("Building", lambda each: Cell(each.building.name, tip=each.building.id))
+_EXACT = Column[Entry](
+    "Exact",
+    lambda entry: Cell(decimal(entry.exact)),
+    numeric=True,
+    tip="The same formulas without truncation",
+)
+
+
+def ranking_columns(desk: BuildingDesk) -> list[Column[Entry]]:
+    def moved(entry: Entry) -> Cell:
+        saved = desk.baseline.by_id.get(entry.building.id, entry)
+        tip = f"With the saved tuning it ranks {saved.rank} and scores {whole(saved.score)}."
+        if rise := saved.rank - entry.rank:
+            return Cell(f"{'▲' if rise > 0 else '▼'} {abs(rise)}", tone=_tone(rise), tip=tip)
+        return Cell("•", tone=Tone.MUTED, tip=tip) if saved.score != entry.score else Cell()
+
+    return [
+        Column("#", lambda entry: Cell(str(entry.rank), tone=Tone.MUTED), numeric=True),
+        Column("Moved", moved, tip="Places gained or lost by your tuning. A dot is a new score."),
+        _NAME,
+        Column("Score", _score, numeric=True, tip="A star: it includes an all-city effect"),
+        _EXACT,
+        Column("Cost", _cost, numeric=True),
+        Column("Per 100", _per_cost, numeric=True, tip="The score for 100 production"),
+        _effects_column(desk),
+    ]
+
+
+def truncated_columns(desk: BuildingDesk) -> list[Column[Entry]]:
+    return [_NAME, _EXACT, _effects_column(desk)]
+
+
+def _outside(outlier: Outlier) -> Cell:
+    tuning = outlier.prop.tuning
+    under = outlier.level < tuning.low
+    words = f"under {whole(tuning.low)}" if under else f"over {whole(tuning.high)}"
+    if under == (tuning.weight > 0):
+        return Cell(f"{words}: so bad that the AI gives up on small cures", tone=Tone.BAD)
+    return Cell(f"{words}: so good that small changes go unseen", tone=Tone.MUTED)
+
+
+OUTLIER_COLUMNS = [
+    Column[Outlier]("City", lambda outlier: Cell(outlier.town.name)),
+    Column[Outlier]("Property", lambda outlier: Cell(outlier.prop.name)),
+    Column[Outlier]("Level", lambda outlier: Cell(whole(outlier.level)), numeric=True),
+    Column[Outlier]("Outside the range", _outside),
+]
+
+
+class ThresholdRow(NamedTuple):
+    name: Cell
+    without: Cell
+    built: Cell
+
+
+def _threshold_name(catalogue: Catalogue, stay: Stay) -> Cell:
+    key, band = stay
+    facts = [f"{name_of(key)} from {whole(band.low)} to {whole(band.high)}"]
+    tone = Tone.PLAIN
+    if building := catalogue.buildings.get(band.building):
+        gives = {"Happiness": building.happiness, "Health": building.health}
+        facts += [f"{what} {whole(amount, sign=True)}" for what, amount in gives.items() if amount]
+        facts += [f"Needs {name_of(building.tech)}"] * bool(building.tech)
+        tone = _tone(sum(gives.values())) if any(gives.values()) else tone
+    name = name_of(band.building)
+    return Cell(name, tone=tone, tip="\n".join([name, *facts]))
+
+
+def threshold_rows(
+    catalogue: Catalogue, without: Forecast, built: Forecast, turns: int
+) -> list[ThresholdRow]:
+    """First those on which the building has a bearing, then those that come or go."""
+
+    def order(stay: Stay) -> tuple[bool, bool, int]:
+        first, second = without.held.get(stay, ()), built.held.get(stay, ())
+        return first == second, len(first) > turns, (first or second)[0]
+
+    rows = []
+    for stay in sorted({**without.held, **built.held}, key=order):
+        first, second = (story(each.held.get(stay, ()), turns) for each in (without, built))
+        tone = Tone.MUTED if first == second else Tone.PLAIN
+        name = _threshold_name(catalogue, stay)
+        rows.append(ThresholdRow(name, Cell(first, tone=tone), Cell(second, tone=tone)))
+    return rows
+
+
+THRESHOLD_COLUMNS = [
+    Column[ThresholdRow]("Threshold", lambda row: row.name),
+    Column[ThresholdRow]("Without", lambda row: row.without),
+    Column[ThresholdRow]("With", lambda row: row.built),
+]

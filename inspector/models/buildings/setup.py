@@ -1,0 +1,19 @@
+"""The document's part for buildings."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from inspector.engine.properties.catalogue import Tuning
+from inspector.engine.scenario.property_cities import Settings
+
+
+class BuildingSetup(Struct, frozen=True):
+    """``paths`` are the files or folders opened, and none means the bundled set.
+
+    ``tunings`` stand in for those that the files had when they were opened.
+    """
+
+    paths: tuple[str, ...] = ()
+    tunings: Mapping[str, Tuning] = {}
+    cities: Settings = {}

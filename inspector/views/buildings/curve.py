@@ -1,0 +1,58 @@
+"""The chosen building's score against the city's level."""
+
+import pyqtgraph as pg
+
+from inspector.engine.properties.catalogue import Property
+from inspector.engine.properties.curve import Curve, score_curve
+from inspector.engine.properties.numerals import whole
+from inspector.models.buildings.desk import BuildingDesk
+from inspector.views.theme import current_theme, mix
+from inspector.views.widgets.basics import LiveView, column, label
+from inspector.views.widgets.plots import Plot
+
+
+def _caption(prop: Property, curve: Curve) -> str:
+    if curve.cares is None:
+        return f"This city's {prop.name.lower()} has no bearing on the score."
+    start, end = curve.cares[:: -1 if prop.tuning.weight > 0 else 1]
+    past = "below" if prop.tuning.weight > 0 else "above"
+    return (
+        f"The AI starts to care at {prop.name.lower()} {whole(start)} and gives up {past} "
+        f"{whole(end)}. The band is the range; the upright line is this city."
+    )
+
+
+class CurveView(LiveView):
+    def __init__(self, desk: BuildingDesk) -> None:
+        super().__init__(desk.workspace, desk.changed)
+        self._desk = desk
+        self._across = ""
+        self.curve: Curve | None = None
+        self.caption = label(wrap=True)
+        self.plot = Plot("The score against the city's level", "Level", "Score")
+        self._range = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
+        self._range.setZValue(-1000)
+        self.plot.addItem(self._range, ignoreBounds=True)
+        layout = column(self.caption, self.plot, margin=6, spacing=4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        desk, theme, plot = self._desk, current_theme(), self.plot
+        prop, building = desk.plotted, desk.building
+        plot.setVisible(bool(prop and building))
+        if prop is None or building is None:
+            self.caption.setText("There is no building to plot.")
+            return
+        self.curve = curve = score_curve(prop, building, desk.place)
+        plot.restyle()
+        if prop.name != self._across:
+            self._across = prop.name
+            plot.set_across(f"{prop.name} in the city")
+        self._range.setBrush(mix(theme.base, theme.gold, 0.14))
+        self._range.setRegion((prop.tuning.low, prop.tuning.high))
+        scores, exacts = ([getattr(w, part) for w in curve.worths] for part in ("score", "exact"))
+        plot.draw_line("Score", curve.levels, scores, theme.gold)
+        plot.draw_line("Exact", curve.levels, exacts, theme.text, dashed=True)
+        plot.mark(desk.place.city.level(prop.id))
+        self.caption.setText(_caption(prop, curve))

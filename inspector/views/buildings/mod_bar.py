@@ -1,0 +1,83 @@
+"""The name of the open mod, and the ways to open and save one."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
+
+from inspector.formats.c2c.reader import Mod
+from inspector.formats.c2c.saving import difference
+from inspector.models.buildings.desk import BuildingDesk
+from inspector.models.table import as_tooltip
+from inspector.views.widgets.basics import LiveView, button, column, label, row
+from inspector.views.widgets.difference_dialog import DifferenceDialog
+from inspector.views.widgets.job_status import JobStatus
+from inspector.views.widgets.saving import may_discard
+
+_FILE_KINDS = "Property and building files (*.xml *.XML);;All files (*)"
+
+
+class ModBar(LiveView):
+    def __init__(self, desk: BuildingDesk) -> None:
+        super().__init__(desk.workspace, desk.changed)
+        self._desk = desk
+        self.title = label(bold=True)
+        self.title.setMinimumWidth(1)
+        self.edited = label("edited", muted=True)
+        self.menu = QMenu(self)
+        self.menu.addAction("A Mod's &Folder…", self._ask_for_folder)
+        self.menu.addAction("&XML Files…", lambda: self._ask_for_files(()))
+        self._add = self.menu.addAction(
+            "&Add XML Files to These…", lambda: self._ask_for_files(desk.saved.paths)
+        )
+        self.menu.addAction("The &Bundled Buildings", lambda: self.open_paths(()))
+        self._reload = self.menu.addAction("&Reload", lambda: self.open_paths(desk.saved.paths))
+        self.open = QPushButton("Open")
+        self.open.setMenu(self.menu)
+        self.save = button("Save…", self._preview, "Show what would change, then save it")
+        self.revert = button("Revert", desk.revert_tunings, "Go back to the saved tuning")
+        heading = row(self.title, self.edited)
+        heading.setStretch(0, 1)
+        status = JobStatus(desk.loader, "Opening…")
+        buttons = row(self.open, self.save, self.revert)
+        self.setLayout(column(heading, buttons, status, margin=8, spacing=4))
+
+    def refresh(self) -> None:
+        desk, paths = self._desk, self._desk.saved.paths
+        self.title.setText(desk.title if paths else desk.title.capitalize())
+        self.title.setToolTip(as_tooltip("\n".join(map(str, paths))))
+        self.edited.setVisible(desk.is_edited)
+        self.save.setEnabled(desk.is_edited or desk.saved.is_bundled)
+        self.revert.setEnabled(desk.is_edited)
+        for action in (self._add, self._reload):
+            action.setEnabled(bool(paths))
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        if not self._desk.is_edited or may_discard(self, self._desk.title):
+            self._desk.open(paths)
+
+    def _ask_for_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Open a Mod's Folder"):
+            self.open_paths([Path(folder)])
+
+    def _ask_for_files(self, kept: Sequence[Path]) -> None:
+        if names := QFileDialog.getOpenFileNames(self, "Open XML Files", "", _FILE_KINDS)[0]:
+            self.open_paths([*kept, *map(Path, names)])
+
+    def _preview(self) -> None:
+        desk = self._desk
+        if not (edited := desk.edited_files()):
+            return
+        changes = difference(desk.saved, edited)
+        if not desk.saved.is_bundled:
+            DifferenceDialog(self, changes, partial(desk.save, desk.saved, edited)).open()
+        elif changes:
+            note = "The bundled set is saved as a copy, in a folder that you choose next."
+            DifferenceDialog(self, changes, partial(self._save_copy, edited), note).open()
+        else:
+            self._save_copy(edited)
+
+    def _save_copy(self, edited: Mod) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Save a Copy in This Folder"):
+            self._desk.save_copy(edited, Path(folder))

@@ -1,0 +1,127 @@
+"""The smallest weight at which the chosen building passes another."""
+
+from typing import NamedTuple
+
+from msgspec import structs
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QCompleter
+
+from inspector.engine.progress import Progress
+from inspector.engine.properties.audit import HEAVIEST, Overtaking, overtaking_weight
+from inspector.engine.properties.catalogue import Building, Property, Roster
+from inspector.engine.properties.numerals import whole
+from inspector.models.buildings.desk import BuildingDesk
+from inspector.models.table import Cell, Column, RowTable, Tone
+from inspector.views.widgets.basics import boxed, button, column, label, row
+from inspector.views.widgets.computed import ComputedView, Request
+from inspector.views.widgets.controls import Choice
+from inspector.views.widgets.tables import CellTable
+
+
+class Answer(NamedTuple):
+    prop: Property
+    found: Overtaking | None
+
+
+def _outcome(answer: Answer) -> Cell:
+    if answer.found is None:
+        return Cell(f"no weight of this sign up to {HEAVIEST} does it", tone=Tone.MUTED)
+    return Cell(" against ".join(map(whole, answer.found.scores)))
+
+
+_COLUMNS = [
+    Column[Answer]("Property", lambda answer: Cell(answer.prop.name)),
+    Column[Answer]("Weight now", lambda each: Cell(whole(each.prop.tuning.weight)), numeric=True),
+    Column[Answer](
+        "Smallest weight",
+        lambda answer: Cell(whole(answer.found.weight) if answer.found else "none"),
+        numeric=True,
+        tip="Nearest to 0, with the other weights as they are",
+    ),
+    Column[Answer]("Scores then", _outcome),
+]
+
+
+class OvertakingView(ComputedView[list[Answer]]):
+    def __init__(self, desk: BuildingDesk) -> None:
+        super().__init__(desk.workspace, "Searching…", desk.changed)
+        self._desk = desk
+        self._roster: Roster | None = None
+        self._rivals: list[Building] = []
+        self.question, self.rival = label(), Choice("The building to overtake")
+        self.rival.setEditable(True)
+        self.rival.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.rival.setMinimumContentsLength(22)
+        if completer := self.rival.completer():
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.use = button("Use this weight", self._use)
+        self.table = CellTable[Answer]("Weights", RowTable(self, _COLUMNS), (16, 11, 15, 0))
+        asking = row(self.question, self.rival, None, self.use)
+        self.arrange(boxed(column(asking, self.table, spacing=4)))
+        self.rival.activated.connect(self.invalidate)
+        self.table.chosen.connect(self._offer)
+
+    def _answer(self) -> Answer | None:
+        place = self.table.selected_place()
+        return self.result[place] if self.result and place >= 0 else None
+
+    def _offer(self) -> None:
+        answer = self._answer()
+        self.use.setEnabled(bool(answer and answer.found))
+
+    def _use(self) -> None:
+        if (answer := self._answer()) and answer.found:
+            tuning = structs.replace(answer.prop.tuning, weight=answer.found.weight)
+            self._desk.choose_property(answer.prop.id)
+            self._desk.tune(answer.prop.id, tuning)
+
+    def _list_rivals(self) -> None:
+        """The first rival is the best of the other buildings."""
+        desk = self._desk
+        self._roster = desk.catalogue.roster
+        self._rivals = sorted(desk.catalogue.buildings.values(), key=lambda each: each.name)
+        self.rival.clear()
+        self.rival.addItems([building.name for building in self._rivals])
+        for entry in reversed(desk.ranking.entries[:2]):
+            if entry.building != desk.building:
+                self.rival.setCurrentIndex(self._rivals.index(entry.building))
+
+    def request(self) -> Request[list[Answer]] | None:
+        desk = self._desk
+        catalogue, place, building = desk.catalogue, desk.place, desk.building
+        if catalogue.roster is not self._roster:
+            self._list_rivals()
+        self.question.setText(f"{building.name if building else 'A building'} overtakes")
+        if building is None or self.rival.currentIndex() < 0:
+            return None
+        pair = (building, self._rivals[self.rival.currentIndex()])
+        keys = list(dict.fromkeys(pair[0].touches + pair[1].touches))
+        if pair[0] == pair[1]:
+            return None
+
+        def work(progress: Progress) -> list[Answer]:
+            answers = []
+            for done, key in enumerate(keys):
+
+                def within(share: float, done: int = done) -> None:
+                    progress((done + share) / len(keys))
+
+                found = overtaking_weight(catalogue, key, pair, place, within)
+                answers.append(Answer(catalogue.properties[key], found))
+            return answers
+
+        return (catalogue, place, pair), work
+
+    def outdate(self) -> None:
+        self._offer()
+
+    def present(self, result: list[Answer] | None) -> None:
+        self.table.empty_text = (
+            "Choose two different buildings: one in the ranking, and one here."
+            if result is None
+            else "Neither building changes a property, so no weight parts them."
+        )
+        self.table.set_rows(result or [])
+        self.table.point_at(next((n for n, each in enumerate(result or []) if each.found), None))
+        self._offer()

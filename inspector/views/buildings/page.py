@@ -1,0 +1,85 @@
+"""Puts the ranking, the chosen building's details, the gauges and the tuning together."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget
+
+from inspector.engine.properties.numerals import decimal, whole
+from inspector.engine.words import counted, ordinal_number
+from inspector.models.buildings.desk import BuildingDesk
+from inspector.models.workspace import Workspace
+from inspector.views.buildings.derivation import DerivationView
+from inspector.views.buildings.gauges import GaugeList
+from inspector.views.buildings.mod_bar import ModBar
+from inspector.views.buildings.ranking import RankingView
+from inspector.views.buildings.report import ReportView
+from inspector.views.buildings.tuner import Tuner
+from inspector.views.theme import scaled_font
+from inspector.views.widgets.basics import LiveView, boxed, column, label, row
+from inspector.views.widgets.lazy import Lazy
+
+if TYPE_CHECKING:
+    from inspector.views.buildings.curve import CurveView
+    from inspector.views.buildings.forecast import ForecastView
+
+_SIDE_LETTERS = 44
+
+
+class BuildingsPage(LiveView):
+    def __init__(self, workspace: Workspace) -> None:
+        desk = BuildingDesk(workspace)
+        super().__init__(workspace, desk.changed)
+        self.desk = desk
+        self.verdict, self.setting = label(), label(muted=True)
+        self.verdict.setFont(scaled_font(self, 1.1, bold=True))
+        for line in (self.verdict, self.setting):
+            line.setMinimumWidth(1)
+        self.ranking, self.derivation = RankingView(desk), DerivationView(desk)
+        self.curve, self.forecast = Lazy(self._build_curve), Lazy(self._build_forecast)
+        self.report = Lazy(lambda: ReportView(desk))
+        self.details = QTabWidget(documentMode=True)
+        self.details.addTab(self.derivation, "Steps")
+        self.details.addTab(self.curve, "Score by level")
+        self.details.addTab(self.forecast, "Forecast")
+        self.details.addTab(self.report, "Report")
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        splitter.setObjectName("buildings")
+        splitter.addWidget(self.ranking)
+        splitter.addWidget(self.details)
+        splitter.setSizes([5000, 5000])
+        main = column(self.verdict, self.setting, splitter, margin=8, spacing=2)
+        main.setStretch(2, 1)
+
+        self.bar, self.tuner, self.gauges = ModBar(desk), Tuner(desk), GaugeList(desk)
+        controls = column(self.bar, self.tuner, self.gauges, spacing=0)
+        controls.setStretch(2, 1)
+        side = boxed(controls)
+        side.setFixedWidth(_SIDE_LETTERS * self.fontMetrics().averageCharWidth())
+        self.setLayout(row(main, side, spacing=0))
+
+    def _build_curve(self) -> "CurveView":
+        from inspector.views.buildings.curve import CurveView
+
+        return CurveView(self.desk)
+
+    def _build_forecast(self) -> "ForecastView":
+        from inspector.views.buildings.forecast import ForecastView
+
+        return ForecastView(self.desk)
+
+    def refresh(self) -> None:
+        desk = self.desk
+        place, building = desk.place, desk.building
+        verdict = "These files define no building."
+        if building:
+            entry = desk.ranking.by_id[building.id]
+            verdict = (
+                f"{building.name} is worth {whole(entry.score)} in {place.city.name} "
+                f"(exactly {decimal(entry.exact)}), and ranks {ordinal_number(entry.rank)}."
+            )
+        self.verdict.setText(verdict)
+        self.setting.setText(
+            f"As the Caveman2Cosmos AI sees a city of size {place.city.population}, "
+            f"in an empire of {counted(1 + len(place.others), 'city', 'cities')}."
+        )

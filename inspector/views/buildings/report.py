@@ -1,0 +1,55 @@
+"""The tuning report: what the present ranges and weights hide from the AI."""
+
+from PySide6.QtWidgets import QTabWidget
+
+from inspector.engine.properties.audit import Outlier, outliers
+from inspector.engine.properties.ranking import Entry
+from inspector.models.buildings.desk import BuildingDesk
+from inspector.models.buildings.rows import OUTLIER_COLUMNS, truncated_columns
+from inspector.models.table import Cell, Column, RowTable, Tone
+from inspector.views.buildings.overtaking import OvertakingView
+from inspector.views.widgets.basics import LiveView, column
+from inspector.views.widgets.lazy import Lazy
+from inspector.views.widgets.tables import CellTable
+
+_NOTE = Column[str]("Skipped or not scored", lambda note: Cell(note, "warning", Tone.WARNING))
+
+
+class ReportView(LiveView):
+    def __init__(self, desk: BuildingDesk) -> None:
+        super().__init__(desk.workspace, desk.changed)
+        self._desk = desk
+        self.truncated = CellTable[Entry](
+            "Buildings that truncate to nothing",
+            RowTable(self, truncated_columns(desk)),
+            (26, 8, 0),
+        )
+        self.truncated.empty_text = "Every building with an effect here has a score."
+        self.outside = CellTable[Outlier](
+            "Cities outside a range", RowTable(self, OUTLIER_COLUMNS), (16, 14, 8, 0)
+        )
+        self.outside.empty_text = "All the owner's cities are within every range."
+        self.notes = CellTable[str]("Notes on the files", RowTable(self, [_NOTE]), (0,))
+        self.notes.empty_text = "Every entry of the files was read and scored."
+        self.overtaking = Lazy(lambda: OvertakingView(desk))
+        self.parts = QTabWidget()
+        for part in (self.truncated, self.outside, self.overtaking, self.notes):
+            self.parts.addTab(part, "Overtaking")
+        self.setLayout(column(self.parts, margin=6))
+        self.truncated.chosen.connect(lambda entry: desk.choose_building(entry.building.id))
+        self.outside.chosen.connect(lambda outlier: desk.choose_property(outlier.prop.id))
+
+    def refresh(self) -> None:
+        desk = self._desk
+        hidden = [entry for entry in desk.ranking.entries if entry.is_truncated]
+        self.truncated.set_rows(sorted(hidden, key=lambda entry: -abs(entry.exact)))
+        self.outside.set_rows(outliers(desk.catalogue, desk.place))
+        self.notes.set_rows(desk.saved.notes)
+        for view, title in (
+            (self.truncated, "Truncated to nothing"),
+            (self.outside, "Cities outside a range"),
+            (self.notes, "Notes on the files"),
+        ):
+            place, text = self.parts.indexOf(view), f"{title} ({view.model().rowCount()})"
+            if text != self.parts.tabText(place):
+                self.parts.setTabText(place, text)

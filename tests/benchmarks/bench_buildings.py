@@ -1,0 +1,56 @@
+import time
+from itertools import pairwise
+
+from inspector.engine.properties.place import Place, Town
+from inspector.engine.properties.ranking import rank
+from inspector.formats.c2c.reader import read_mod
+from tests.benchmarks.measure import milliseconds, painted_steps, real_file, report, shown
+
+
+def in_the_window(folder):
+    from PySide6.QtCore import QTimer
+
+    from inspector.models.jobs import settle
+    from inspector.views.application import staged_window
+
+    with staged_window((1280, 720)) as window:
+        window.show_page("buildings")
+        page = shown(window).pages["buildings"].content
+        ticks, timer = [], QTimer(window, interval=1)
+        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+
+        def load():
+            page.desk.open([folder])
+            settle(window)
+
+        timer.start()
+        report("the three files opened and shown", [milliseconds(load) for _ in range(5)], 500)
+        timer.stop()
+        pauses = [1000 * (after - before) for before, after in pairwise(ticks)]
+        report("the window's longest pause meanwhile", [max(pauses)])
+
+        page.desk.choose_building("BUILDING_POLICE_STATION")
+        count, sliders = len(page.desk.ranking.entries), page.tuner.numbers
+        for what, slider, values in (
+            ("weight", sliders["weight"].slider, range(-300, 0, 4)),
+            ("range", sliders["high"].slider, range(500, 4000, 50)),
+            ("level", page.gauges.gauges[0].bar, range(-1000, 2500, 50)),
+        ):
+            times = painted_steps(slider, values)
+            report(f"a {what} step: {count} buildings ranked and painted", times, 16)
+        for place in range(1, page.details.count()):
+            page.details.setCurrentIndex(place)
+            shown(window)
+            times = painted_steps(sliders["weight"].slider, range(-300, 0, 4))
+            report(f"a weight step, with “{page.details.tabText(place)}” open", times, 16)
+
+
+def main():
+    folder = real_file("c2c")
+    report("the three files read", [milliseconds(read_mod, [folder]) for _ in range(5)], 500)
+    catalogue = read_mod([folder]).catalogue
+    towns = [Town("", 10, dict.fromkeys(catalogue.properties, 4 * n)) for n in range(250)]
+    places = [Place(towns[n], (*towns[:n], *towns[n + 1 :])) for n in range(0, 250, 10)]
+    times = [milliseconds(rank, catalogue, place) for place in places]
+    report("all buildings, with all-city scores for 250 cities", times, 50)
+    in_the_window(folder)
