@@ -14,6 +14,8 @@ WIDTH, HEIGHT = 40, 24
 PLAINS = 1
 WARRIORS, FIGHTER, BOMBER, SETTLERS, CARAVAN = 2, 27, 28, 0, 48
 DEITY = 5
+VERSIONS = (39, 40, 44, 50, 51)
+TEST_OF_TIME = 50
 
 
 def typed_city(
@@ -66,8 +68,10 @@ class CityRecord:
     happy: int = 0
     unhappy: int = 0
     alive: bool = True
+    layer: int = 0
+    producing: int = 0
 
-    def pack(self):
+    def pack(self, version=44):
         record = bytearray(88)
         workers = range(min(20, self.size - len(self.specialists)))
         worked = _mask((20, *(workers if self.worked is None else self.worked)))
@@ -77,12 +81,15 @@ class CityRecord:
         struct.pack_into("16s", record, 32, self.name.encode("cp1252") + b"\0junk")
         struct.pack_into("<I", record, 48, worked | len(self.specialists) << 26)
         record[52:57] = _mask(self.buildings).to_bytes(5, "little")
+        record[57] = self.producing % 256
         record[58] = len(self.routes)
         for place, (partner, commodity) in enumerate(self.routes):
             struct.pack_into("b", record, 65 + place, commodity)
             struct.pack_into("<h", record, 68 + 2 * place, partner)
         struct.pack_into("<h2xBBI", record, 78, self.trade, self.happy, self.unhappy, self.alive)
-        return record
+        if version >= TEST_OF_TIME:
+            return record[:4] + struct.pack("<h", self.layer) + record[4:] + bytes(2)
+        return record if version == 44 else record[:84]
 
 
 @dataclass
@@ -92,11 +99,13 @@ class UnitRecord:
     owner: int = 1
     home: int = 0
     alive: bool = True
+    layer: int = 0
 
-    def pack(self):
-        return struct.pack(
-            "<hh2xBB8xB9xI2x", *self.at, self.kind, self.owner, self.home, self.alive
-        )
+    def pack(self, version=44):
+        fields = (self.kind, self.owner, self.home, self.alive)
+        if version >= TEST_OF_TIME:
+            return struct.pack("<hhh2xBB8xH10xI6x", *self.at, self.layer, *fields)
+        return struct.pack("<hh2xBB8xB9xI2x", *self.at, *fields)[: 32 if version == 44 else 26]
 
 
 @dataclass
@@ -118,33 +127,61 @@ class SaveFile:
     tiles: dict = field(default_factory=dict)
     """A position's first two bytes."""
     everywhere: tuple = (PLAINS | 0x40, 0)
+    humans: tuple = (1,)
+    names: dict = field(default_factory=dict)
+    maps: int = 1
+    placed_specials: dict = field(default_factory=dict)
+    """By map, the byte that every tile has in its layer of hand-placed specials."""
+    transporters: int = 0
 
-    def pack(self):
-        data = bytearray(13702)
+    def _civs(self):
+        classic, late = self.version <= 39, self.version >= TEST_OF_TIME
+        wonders, names, first, size, end = (
+            (906, 1250, 2944, 3348, 29900 + 14 * self.transporters) if late
+            else (252, 570, 2264, 1396, 13432) if classic
+            else (266, 584, 2278, 1428, 13702)
+        )  # fmt: skip
+        data, shift = bytearray(end), 640 * late
         data[:12] = b"CIVILIZE\0\x1a" + struct.pack("<H", self.version)
-        struct.pack_into("<H6xH", data, 20, self.flags, self.turn)
-        data[44], data[47] = self.difficulty, 0b10
-        struct.pack_into("<HH", data, 58, len(self.units), len(self.cities))
-        struct.pack_into("<28h", data, 266, *(self.wonders.get(row, -1) for row in range(28)))
+        struct.pack_into("<H6xH", data, shift + 20, self.flags, self.turn)
+        data[shift + 44], data[shift + 47] = self.difficulty, _mask(self.humans)
+        struct.pack_into("<HH", data, shift + 58, len(self.units), len(self.cities))
+        struct.pack_into("<28h", data, wonders, *(self.wonders.get(row, -1) for row in range(28)))
+        for civ, name in self.names.items():
+            struct.pack_into("24s", data, names + 242 * (civ - 1) + 26, name.encode("cp1252"))
         for civ in range(8):
-            start = 2278 + 1428 * civ
+            start = first + size * civ + 8 * late
             data[start + 6] = civ
             data[start + 19 : start + 22] = bytes((self.science, self.tax, self.government))
-            data[start + 88 : start + 101] = _mask(self.advances.get(civ, ())).to_bytes(
-                13, "little"
-            )
+            known = _mask(self.advances.get(civ, ())).to_bytes(13, "little")
+            struct.pack_into("12s" if classic else "13s", data, start + 88, known)
             owned = sum(city.owner == civ and city.alive for city in self.cities)
-            struct.pack_into("<h", data, start + 104, self.city_count or owned)
-        area = WIDTH // 2 * HEIGHT
-        data += struct.pack("<7H", WIDTH, HEIGHT, area, 0, 0, 10, 6) + bytes(7 * area)
-        sites = {city.at for city in self.cities if city.alive}
+            count = self.city_count or owned
+            struct.pack_into("<h", data, start + (102 if classic else 104), count)
+        if late:
+            struct.pack_into("<H", data, 29896, self.transporters)
+        return data
+
+    def _tiles(self, layer):
+        sites = {city.at for city in self.cities if city.alive and city.layer == layer}
         for y in range(HEIGHT):
             for x in range(y % 2, WIDTH, 2):
                 ground, works = self.tiles.get((x, y), self.everywhere)
-                data += bytes((ground, 0x02 if (x, y) in sites else works, 0, 1, 0xFF, 0))
-        data += bytes(2 * 10 * 6 + 1024)
+                yield bytes((ground, 0x02 if (x, y) in sites else works, 0, 1, 0xFF, 0))
+
+    def pack(self):
+        data, area, late = self._civs(), WIDTH // 2 * HEIGHT, self.version >= TEST_OF_TIME
+        data += struct.pack("<7H", WIDTH, HEIGHT, area, 0, 0, 10, 6)
+        data += struct.pack("<H", self.maps - 1) * late
+        for layer in range(self.maps):
+            data += bytes(7 * area) + b"".join(self._tiles(layer))
+            if layer in self.placed_specials:
+                data += b"\x07\xff" + bytes([self.placed_specials[layer]]) * area
+            elif late:
+                data += struct.pack("<H", layer)
+        data += bytes(2 * 10 * 6 + (10_240 if late else 1024))
         for record in (*self.units, *self.cities):
-            data += record.pack()
+            data += record.pack(self.version)
         return bytes(data)
 
     def write(self, path):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from inspector.cli.output import for_each
-from inspector.cli.saves import add_save_arguments, chosen_cities, heading, save_reader
+from inspector.cli.saves import add_save_arguments, chosen_cities, save_reader
 from inspector.engine.empire.outlook import democracy_warning
 from inspector.engine.empire.remedies import advise
 from inspector.engine.empire.search import Goal
@@ -21,7 +21,8 @@ def run(options: Namespace) -> int:
     goal = Goal.CELEBRATION if options.celebrate else Goal.CALM
 
     def describe(name: str) -> str | dict[str, Any]:
-        survey = open_save(name)
+        save = open_save(name)
+        survey = save.survey
         cases = [
             (
                 r,
@@ -34,7 +35,7 @@ def run(options: Namespace) -> int:
             for r in chosen_cities(survey, options)
         ]
         if options.json:
-            return {"file": name, "cities": [advice_json(survey, *case) for case in cases]}
+            return {**save.json, "cities": [advice_json(survey, *case) for case in cases]}
         warnings = [democracy_warning(survey, owner) for owner in range(len(survey.game.civs))]
         blocks = [
             advice_text(report, advice)
@@ -42,7 +43,7 @@ def run(options: Namespace) -> int:
             if options.city or report.riots_next or not goal.is_met(report.analysis.status)
         ]
         parts = [
-            heading(name, survey, options),
+            save.heading,
             *filter(None, warnings),
             *(blocks or ["No city needs advice."]),
         ]

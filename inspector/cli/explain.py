@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from inspector.cli.output import for_each
-from inspector.cli.saves import add_save_arguments, chosen_cities, heading, save_reader
+from inspector.cli.saves import add_save_arguments, chosen_cities, save_reader
 from inspector.formats.city_report import report_json, report_text
 
 
@@ -12,18 +12,18 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     open_save = save_reader(options)
-    as_saved = options.play_as is None and options.difficulty is None
 
     def describe(name: str) -> str | dict[str, Any]:
-        survey = open_save(name)
-        reports = chosen_cities(survey, options)
+        save = open_save(name)
+        as_saved = not save.opened.overridden
+        reports = chosen_cities(save.survey, options)
         if options.json:
             cities = [report_json(report) for report in reports]
-            return {"file": name, "version": survey.game.version, "cities": cities}
+            return {**save.json, "cities": cities}
         blocks = [
             report_text(report, as_saved) for report in sorted(reports, key=lambda r: r.trouble)
         ]
         nothing = "There is no city." if options.all else "No human city; --all shows every civ."
-        return "\n\n".join([heading(name, survey, options), *(blocks or [nothing])]) + "\n"
+        return "\n\n".join([save.heading, *(blocks or [nothing])]) + "\n"
 
     return for_each(options.saves, describe)

@@ -2,51 +2,86 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-
-from msgspec import structs
+from typing import Any, NamedTuple
 
 from inspector.cli.output import add_json_flag
-from inspector.engine.empire.game import find_civ, played_as
+from inspector.engine.empire.game import find_civ
 from inspector.engine.empire.survey import CityReport, Survey
 from inspector.engine.errors import InputError
 from inspector.engine.words import find_name, name_key
-from inspector.formats.city_report import SCENARIO_NOTE, game_summary
+from inspector.formats.city_report import game_summary
+from inspector.formats.civ2.gathering import gather
+from inspector.formats.civ2.opening import Opened, doubts, open_game
 from inspector.formats.civ2.rules import default_rules, read_rules
-from inspector.formats.civ2.save import read_save
 
 
 def add_save_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("saves", nargs="+", metavar="SAVE")
     parser.add_argument("--all", action="store_true", help="every civ, not only the human ones")
     parser.add_argument("--city", metavar="NAME", help="only this city")
-    parser.add_argument("--rules", metavar="FILE", type=Path, help="a RULES.TXT or a .toml file")
+    parser.add_argument(
+        "--rules",
+        metavar="FILE",
+        type=Path,
+        help="a RULES.TXT or a .toml file, instead of the rules beside the save",
+    )
     parser.add_argument("--play-as", metavar="CIV", help="the human civ, by name or number")
     parser.add_argument("--difficulty", metavar="NAME", help="instead of the save's")
     add_json_flag(parser)
 
 
-def save_reader(options: Namespace) -> Callable[[str], Survey]:
-    """Check the options that all the saves share, and return a function that opens one."""
-    rules = read_rules(options.rules) if options.rules else default_rules()
-    difficulty = None
-    if options.difficulty is not None:
-        difficulty = find_name(options.difficulty, rules.difficulties, "difficulty")
+class Save(NamedTuple):
+    name: str
+    opened: Opened
+    survey: Survey
 
-    def open_save(name: str) -> Survey:
-        game = read_save(Path(name), rules)
-        if options.play_as is not None:
-            game = played_as(game, find_civ(game, options.play_as))
-        if difficulty is not None:
-            game = structs.replace(game, difficulty=difficulty)
-        return Survey(game)
+    @property
+    def heading(self) -> str:
+        summary = f"{self.name} · {game_summary(self.survey.game)}"
+        rules = [f"Rules: {self.opened.rulebook.label}"] if self.opened.rulebook.in_use else []
+        warnings = (f"Warning: {doubt}" for doubt in doubts(self.opened, self.survey))
+        return "\n".join([summary, *rules, *warnings])
+
+    @property
+    def json(self) -> dict[str, Any]:
+        origins = self.opened.rulebook.origins
+        return {
+            "file": self.name,
+            "version": self.survey.game.version,
+            "rules": {section.lower(): file and file.name for section, file in origins.items()},
+            "warnings": doubts(self.opened, self.survey),
+        }
+
+
+def _difficulty(typed: str, names: tuple[str, ...]) -> int:
+    """A scenario can rename the levels; the stock names still work."""
+    try:
+        return find_name(typed, names, "difficulty")
+    except InputError:
+        with suppress(InputError):
+            return find_name(typed, default_rules().difficulties, "difficulty")
+        raise
+
+
+def save_reader(options: Namespace) -> Callable[[str], Save]:
+    """Check the options that all the saves share, and return a function that opens one."""
+    if options.rules:
+        read_rules(options.rules)
+
+    def open_save(name: str) -> Save:
+        opened = open_game(gather(Path(name), options.rules))
+        game, side, level = opened.game, options.play_as, options.difficulty
+        if game.is_bare_map:
+            raise InputError("this is a map, which has no cities; open it in the window")
+        opened = opened.choosing(
+            None if side is None else find_civ(game, side),
+            None if level is None else _difficulty(level, game.rules.difficulties),
+        )
+        return Save(name, opened, Survey(opened.game))
 
     return open_save
-
-
-def heading(name: str, survey: Survey, options: Namespace) -> str:
-    lacks_rules = survey.game.scenario and not options.rules
-    return f"{name} · {game_summary(survey.game)}" + f"\n{SCENARIO_NOTE} See --rules." * lacks_rules
 
 
 def named(reports: list[CityReport], typed: str) -> list[CityReport]:

@@ -91,6 +91,8 @@ class Building(IntEnum):
 
 CITY_BUILDINGS = range(Building.PALACE, Building.PORT_FACILITY + 1)
 """The rows that a city can hold; later ones are spaceship parts and Capitalization."""
+TRANSPORTER = 35
+"""The row that Test of Time inserts. We leave it out, so that later rows keep their numbers."""
 
 
 class Wonder(IntEnum):
@@ -199,6 +201,12 @@ class Rules(_Row, frozen=True, eq=False):
     governments: Annotated[tuple[str, ...], Meta(min_length=7, max_length=7)]
     difficulties: Annotated[tuple[str, ...], Meta(min_length=6, max_length=6)]
     tribes: tuple[str, ...]
+    other_terrain: tuple[Annotated[tuple[Terrain, ...], Meta(min_length=11)], ...] = ()
+    """For the maps after the first. A map without a table of its own uses ``terrain``."""
+
+    def terrain_on(self, layer: int) -> tuple[Terrain, ...]:
+        has_own = 0 < layer <= len(self.other_terrain)
+        return self.other_terrain[layer - 1] if has_own else self.terrain
 
     def has_expired(self, wonder: int, *known_advances: Set[int]) -> bool:
         return any(self.wonders[wonder].expires in advances for advances in known_advances)

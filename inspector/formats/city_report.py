@@ -9,15 +9,13 @@ from inspector.engine.happiness.faces import Face, census, faces
 from inspector.engine.happiness.inputs import Ruler
 from inspector.engine.happiness.verdict import remarks, verdict
 
-SCENARIO_NOTE = (
-    "This is a scenario game. It may have been played with rules of its own, "
-    "but the stock rules are used here."
-)
 _TYPED_CITY_OWNER = 1
 
 
 def game_summary(game: Game) -> str:
-    humans = [civ for civ in game.civs if civ.ruler is Ruler.HUMAN]
+    if game.is_bare_map:
+        return f"a map of {game.map.width // 2} × {game.map.height} tiles"
+    humans = [game.civs[owner] for owner in game.humans]
     player = [humans[0].name, game.rules.governments[humans[0].government]] if humans else []
     if len(humans) > 1:
         player = [f"{len(humans)} human players"]

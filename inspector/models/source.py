@@ -2,13 +2,16 @@
 
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from inspector.engine.empire.survey import Survey
 from inspector.engine.progress import Progress, unwatched
-from inspector.formats.city_report import SCENARIO_NOTE
-from inspector.formats.civ2.save import read_save
-from inspector.formats.example import example_game
+from inspector.formats.civ2.gathering import GameFiles, gather
+from inspector.formats.civ2.opening import Opened, doubts, open_game
+from inspector.formats.civ2.rules import rules_file
+from inspector.formats.files import blame
+
+EXAMPLE = GameFiles("Example empire", None)
 
 
 class Choices(Struct, frozen=True):
@@ -20,26 +23,66 @@ class Choices(Struct, frozen=True):
 
 
 class Source(Struct, frozen=True):
-    """The example has no path. ``notes`` are for the banner."""
+    """The example has no path, nor has a game made from ``files``. ``notes`` are for the banner."""
 
     path: Path | None
     survey: Survey
-    choices: Choices = Choices()
-    notes: tuple[str, ...] = ()
+    choices: Choices
+    notes: tuple[str, ...]
+    files: GameFiles
+    opened: Opened
 
     @property
     def title(self) -> str:
-        return self.path.name if self.path else "Example empire"
+        return self.files.name
+
+    @property
+    def rules_label(self) -> str:
+        in_use = self.opened.rulebook.in_use
+        return in_use[0].name if in_use else "stock rules"
+
+    @property
+    def overridden(self) -> bool:
+        """Whether side or difficulty differ from the file's, whose counts then say nothing."""
+        return self.opened.overridden
 
 
 AS_SAVED = Choices()
 
 
-def load_source(
-    path: Path | None, progress: Progress = unwatched, choices: Choices = AS_SAVED
-) -> Source:
-    survey = Survey(read_save(path) if path else example_game())
+def source_from(files: GameFiles, progress: Progress = unwatched) -> Source:
+    """The same game, rules and notes as the source that ``files`` came from, without the disk."""
+    with blame(files.name):
+        return _analysed(files, progress)
+
+
+def _analysed(files: GameFiles, progress: Progress) -> Source:
+    opened = open_game(files)
+    survey = Survey(opened.game)
     for done, city in enumerate(survey.game.cities):
         progress(done / len(survey.game.cities))
         survey.report(city.slot)
-    return Source(path, survey, choices, (SCENARIO_NOTE,) * survey.game.scenario)
+    choices = Choices(None, files.player, files.difficulty)
+    return Source(None, survey, choices, doubts(opened, survey), files, opened)
+
+
+def _choosing(files: GameFiles, choices: Choices) -> GameFiles:
+    return structs.replace(files, player=choices.player, difficulty=choices.difficulty)
+
+
+def rechosen(files: GameFiles, choices: Choices, progress: Progress = unwatched) -> Source:
+    """A game that has no path, with other choices. Without a rules file it keeps its own."""
+    if choices.rules:
+        fallback = (file for file in files.rules if file.place == "game")
+        files = structs.replace(files, rules=(rules_file(choices.rules), *fallback))
+    return structs.replace(source_from(_choosing(files, choices), progress), choices=choices)
+
+
+def load_source(
+    path: Path | None, progress: Progress = unwatched, choices: Choices = AS_SAVED
+) -> Source:
+    if path is None:
+        return rechosen(EXAMPLE, choices, progress)
+    with blame(path):
+        source = _analysed(_choosing(gather(path, choices.rules), choices), progress)
+    return structs.replace(source, path=path, choices=choices)

@@ -234,13 +234,15 @@ class SetCitizens(Change, frozen=True):
 def _share_no_tile(game: Game, loaded: Realm, slots: Iterable[int]) -> Game:
     """Taking one change back can return a tile to a city after its neighbour has taken it."""
     hands = Counter(
-        loaded.radius(city.slot)[index] for city in game.cities for index in (CENTRE, *city.worked)
+        (city.layer, loaded.radius(city.slot)[index])
+        for city in game.cities
+        for index in (CENTRE, *city.worked)
     )
     for slot in slots:
         city, radius = city_in(game, slot), loaded.radius(slot)
         taken = city.worked - loaded.cities[slot].worked
-        if shared := {index for index in taken if hands[radius[index]] > 1}:
-            hands.subtract(radius[index] for index in shared)
+        if shared := {index for index in taken if hands[city.layer, radius[index]] > 1}:
+            hands.subtract((city.layer, radius[index]) for index in shared)
             idle = city.specialists + (Specialist.ENTERTAINER,) * len(shared)
             game = _with_city(game, slot, worked=city.worked - shared, specialists=idle)
     return game

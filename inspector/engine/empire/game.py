@@ -42,6 +42,7 @@ class Unit(Struct, frozen=True):
     owner: int
     position: Position | None
     home: int
+    layer: int = 0
 
 
 class Route(Struct, frozen=True):
@@ -78,6 +79,8 @@ class City(Struct, frozen=True, kw_only=True):
     in_disorder: bool = False
     celebrating: bool = False
     stored: Stored | None = None
+    layer: int = 0
+    """The map that it stands on, as an index into :attr:`Game.maps`."""
 
 
 class Game(Struct, frozen=True, kw_only=True):
@@ -95,9 +98,32 @@ class Game(Struct, frozen=True, kw_only=True):
     scenario: bool = False
     turn: int = 0
     version: int | None = None
+    other_maps: tuple[Map, ...] = ()
+    """``map`` is the first; Test of Time has up to three more."""
+
+    @property
+    def maps(self) -> tuple[Map, ...]:
+        return self.map, *self.other_maps
+
+    @property
+    def is_bare_map(self) -> bool:
+        return self.version is None and not self.cities
+
+    def map_of(self, thing: City | Unit) -> Map:
+        return self.other_maps[thing.layer - 1] if thing.layer else self.map
+
+    @property
+    def humans(self) -> tuple[int, ...]:
+        return tuple(owner for owner, civ in enumerate(self.civs) if civ.ruler is Ruler.HUMAN)
 
     def is_human(self, city: City) -> bool:
         return self.civs[city.owner].ruler is Ruler.HUMAN
+
+
+def playable_civs(game: Game) -> list[int]:
+    """Those that have a city or a unit; in a game where none has, all."""
+    owners = {city.owner for city in game.cities} | {unit.owner for unit in game.units}
+    return sorted(owners - {BARBARIANS}) or list(range(BARBARIANS + 1, len(game.civs)))
 
 
 def find_civ(game: Game, typed: str) -> int:
@@ -106,8 +132,7 @@ def find_civ(game: Game, typed: str) -> int:
         if not BARBARIANS < int(typed) < len(game.civs):
             raise InputError(f"there is no civ {typed}; they are numbered 1 to 7")
         return int(typed)
-    owners = sorted({city.owner for city in game.cities} - {BARBARIANS})
-    owners = owners or list(range(BARBARIANS + 1, len(game.civs)))
+    owners = playable_civs(game)
     return owners[find_name(typed, [game.civs[owner].name for owner in owners], "civ")]
 
 

@@ -17,12 +17,16 @@ class Link(IntEnum):
 class Roads:
     """Any road is not enough: the shortest path over land must be the one built up."""
 
-    def __init__(self, game: Game) -> None:
-        self._map = game.map
+    def __init__(self, game: Game, layer: int = 0) -> None:
+        self._map = game.maps[layer]
         self._civs = game.civs
-        self._city_owners = {city.position: city.owner for city in game.cities}
+        self._city_owners = {
+            city.position: city.owner for city in game.cities if city.layer == layer
+        }
         self._unit_owners = {
-            unit.position: unit.owner for unit in game.units if unit.owner != BARBARIANS
+            unit.position: unit.owner
+            for unit in game.units
+            if unit.owner != BARBARIANS and unit.layer == layer
         }
         self._neighbours: dict[Position, tuple[Position, ...]] = {}
         self._moves: dict[Position, dict[Position, int]] = {}

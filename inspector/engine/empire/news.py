@@ -68,7 +68,7 @@ def reasons_between(before: Analysis, after: Analysis) -> tuple[str, ...]:
 
 def _identity(report: CityReport) -> object:
     # A dead city's slot is used again, and a name can be changed.
-    return report.city.position, report.city.owner
+    return report.city.layer, report.city.position, report.city.owner
 
 
 def news_between(old: Survey, new: Survey, every_civ: bool) -> tuple[News, ...]:

@@ -1,6 +1,6 @@
 """Looks a game up city by city, remembering each answer. Nothing here depends on the rates."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
 from typing import TypeVar
@@ -30,6 +30,8 @@ from inspector.engine.rules import Building, Role, Yield
 
 UNEXPLORED = "unexplored"
 
+_Spot = tuple[int, Position | None]
+"""A map's layer and a position on it."""
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
@@ -72,31 +74,43 @@ class Realm:
         return self._origin or self
 
     @cached_property
-    def _units_at(self) -> dict[Position | None, list[Unit]]:
-        return _grouped((unit.position, unit) for unit in self.game.units)
+    def _units_at(self) -> dict[_Spot, list[Unit]]:
+        return _grouped(((unit.layer, unit.position), unit) for unit in self.game.units)
 
     @cached_property
     def _units_of(self) -> dict[int, list[Unit]]:
         return _grouped((unit.home, unit) for unit in self.game.units)
 
     @cached_property
-    def _city_at(self) -> dict[Position, City]:
-        return {city.position: city for city in self.game.cities}
+    def _city_at(self) -> dict[_Spot, City]:
+        return {(city.layer, city.position): city for city in self.game.cities}
 
-    @cached_property
-    def _roads(self) -> Roads:
+    @_remembered
+    def _roads(self, layer: int) -> Roads:
         # What-ifs move no city and no rival's unit, so the paths stay as they were.
-        return self._origin._roads if self._origin else Roads(self.game)
+        return self._origin._roads(layer) if self._origin else Roads(self.game, layer)
+
+    def _link(self, city: City, other: City) -> Link:
+        if city.layer != other.layer:
+            return Link.NONE
+        return self._roads(city.layer).link(city.owner, city.position, other.position)
 
     @_remembered
     def cities_of(self, owner: int) -> tuple[City, ...]:
         return tuple(city for city in self.game.cities if city.owner == owner)
 
+    @cached_property
+    def _namesakes(self) -> Counter[tuple[int, str]]:
+        return Counter((city.owner, city.name) for city in self.game.cities)
+
     def label(self, slot: int) -> str:
         """The city's name, with its place if its owner has another of that name."""
         city = self.cities[slot]
-        namesakes = sum(other.name == city.name for other in self.cities_of(city.owner))
-        return f"{city.name} {city.position}" if namesakes > 1 else city.name
+        if self._namesakes[city.owner, city.name] == 1:
+            return city.name
+        # The game writes the map as a third coordinate.
+        place = (*city.position, city.layer) if self.game.other_maps else city.position
+        return f"{city.name} {place}"
 
     @_remembered
     def _capitals(self, owner: int) -> tuple[City, ...]:
@@ -133,21 +147,21 @@ class Realm:
         return structs.replace(self._world, empire_buildings=buildings)
 
     def _is_sheltered(self, unit: Unit) -> bool:
-        land, position = self.game.map, unit.position
+        land, position = self.game.map_of(unit), unit.position
         if position is None:
             return False
-        if position in self._city_at:
+        if (unit.layer, position) in self._city_at:
             return True
         # A fortress bit together with the city bit is an airbase.
         if land.works(position) & (Works.FORTRESS | Works.CITY) != Works.FORTRESS:
             return False
-        cities = self.cities_of(unit.owner)
+        cities = (city for city in self.cities_of(unit.owner) if city.layer == unit.layer)
         return any(land.steps(position, city.position) <= FORTRESS_REACH for city in cities)
 
     def _muster(self, city: City) -> Muster:
         kinds = self.game.rules.units
         own = [unit for unit in self._units_of.get(city.slot, ()) if unit.owner == city.owner]
-        present = self._units_at.get(city.position, ())
+        present = self._units_at.get((city.layer, city.position), ())
         return Muster(
             garrison=tuple(unit for unit in present if kinds[unit.kind].attack > 0),
             away=tuple(u for u in own if is_missed(kinds[u.kind], self._is_sheltered(u))),
@@ -181,12 +195,13 @@ class Realm:
     def _tiles(self, slot: int) -> tuple[Tile | None, ...]:
         if self._origin:
             return self._origin._tiles(slot)
-        return tuple(place and self.game.map.tile(place) for place in self.radius(slot))
+        land = self.game.map_of(self.cities[slot])
+        return tuple(place and land.tile(place) for place in self.radius(slot))
 
     @cached_property
-    def _worked_by(self) -> dict[Position | None, City]:
+    def _worked_by(self) -> dict[_Spot, City]:
         return {
-            self.radius(city.slot)[index]: city
+            (city.layer, self.radius(city.slot)[index]): city
             for city in self.game.cities
             for index in (CENTRE, *city.worked)
         }
@@ -198,13 +213,13 @@ class Realm:
             return None
         if place is None:
             return "off the map"
-        if not self.game.map.explored_by(place, city.owner):
+        if not self.game.map_of(city).explored_by(place, city.owner):
             return UNEXPLORED
-        if other := self._city_at.get(place):
+        if other := self._city_at.get((city.layer, place)):
             return f"the site of {other.name}"
-        if other := self._worked_by.get(place):
+        if other := self._worked_by.get((city.layer, place)):
             return f"worked by {other.name if other.owner == city.owner else 'a foreign city'}"
-        if any(unit.owner != city.owner for unit in self._units_at.get(place, ())):
+        if any(unit.owner != city.owner for unit in self._units_at.get((city.layer, place), ())):
             return "held by a foreign unit"
         return None
 
@@ -243,16 +258,16 @@ class Realm:
         capital = self._nearest_capital(city)
         if capital is None:
             return Link.NONE
-        land = self.game.map
-        if land.land_mass(city.position) != land.land_mass(capital.position):
+        mass = self.game.map_of(city).land_mass
+        if city.layer != capital.layer or mass(city.position) != mass(capital.position):
             return Link(Building.AIRPORT in city.buildings & capital.buildings)
-        return self._roads.link(city.owner, city.position, capital.position)
+        return self._link(city, capital)
 
     def _partner(self, city: City, other: City) -> Partner:
         return Partner(
             other.name,
             self._base_trade(other.slot),
-            self._roads.link(city.owner, city.position, other.position),
+            self._link(city, other),
             other.owner == city.owner,
             Building.AIRPORT in other.buildings,
         )

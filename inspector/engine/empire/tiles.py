@@ -52,6 +52,7 @@ class Tile(NamedTuple):
     shield: bool
     river: bool
     works: int
+    layer: int = 0
 
 
 class Map(Struct, frozen=True, eq=False):
@@ -62,6 +63,10 @@ class Map(Struct, frozen=True, eq=False):
     flat: bool
     seed: int
     cells: bytes
+    layer: int = 0
+    """Which of the game's maps this is. All have the same size."""
+    specials: bytes = b""
+    """A byte a tile where a designer has placed the specials; otherwise ``seed`` places them."""
 
     def locate(self, x: int, y: int) -> Position | None:
         """Wrap a position onto the map, or return None where there is no tile."""
@@ -94,11 +99,15 @@ class Map(Struct, frozen=True, eq=False):
         b = x - a
         special = 0
         pattern = (11 * (a // 4) + 13 * (b // 4) + self.seed) % 16
-        if terrain != GRASSLAND and not ground & NO_SPECIAL and a % 4 + 4 * (b % 4) == pattern:
+        if self.specials:
+            special = self.specials[y * (self.width // 2) + x // 2] % 3
+        elif terrain != GRASSLAND and not ground & NO_SPECIAL and a % 4 + 4 * (b % 4) == pattern:
             bit = 1 << (self.seed // 16 % 4)
             special = 2 if a & bit == b & bit else 1
         shield = terrain == GRASSLAND and (-a - x) % 4 < 2
-        return Tile(terrain, special, shield, bool(ground & RIVER), self.works(position))
+        return Tile(
+            terrain, special, shield, bool(ground & RIVER), self.works(position), self.layer
+        )
 
     def radius(self, centre: Position) -> tuple[Position | None, ...]:
         return tuple(self.locate(centre[0] + dx, centre[1] + dy) for dx, dy in CITY_RADIUS)

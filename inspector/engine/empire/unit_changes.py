@@ -12,7 +12,7 @@ from inspector.engine.empire.tiles import Position
 from inspector.engine.rules import Domain
 from inspector.engine.words import counted
 
-_FIRST_NEW_SLOT = 10_000
+_FIRST_NEW_SLOT = 100_000
 _NEW_SLOTS_PER_CITY = 1_000
 
 
@@ -22,7 +22,9 @@ def raise_units(game: Game, city: City, count: int, position: Position | None) -
     taken = {unit.slot for unit in game.units if unit.slot >= first}
     slots = [slot for slot in range(first, first + len(taken) + count) if slot not in taken]
     kind = cheapest_soldier(game.rules, game.civs[city.owner].advances)
-    return tuple(Unit(slot, kind, city.owner, position, city.slot) for slot in slots[:count])
+    return tuple(
+        Unit(slot, kind, city.owner, position, city.slot, city.layer) for slot in slots[:count]
+    )
 
 
 def can_come_home(game: Game, unit: Unit) -> bool:
@@ -66,7 +68,7 @@ class SetAway(Change, frozen=True):
         away = sorted(home.muster.away, key=lambda unit: can_come_home(game, unit))
         leaving = away[self.count :]
         returned = [
-            structs.replace(unit, position=home.city.position)
+            structs.replace(unit, position=home.city.position, layer=home.city.layer)
             for unit in leaving
             if can_come_home(game, unit)
         ]
@@ -86,8 +88,9 @@ class BringHome(Change, frozen=True):
     def apply(self, game: Game) -> Game:
         if self.unit not in game.units:
             return game
-        home = city_in(game, self.unit.home).position
-        return _without(game, [self.unit], [structs.replace(self.unit, position=home)])
+        home = city_in(game, self.unit.home)
+        returned = structs.replace(self.unit, position=home.position, layer=home.layer)
+        return _without(game, [self.unit], [returned])
 
     def describe(self, loaded: Game) -> str:
         return (

@@ -41,14 +41,14 @@ def husbandry(holdings: Holdings, government: Government, celebrating: bool) -> 
 
 
 def tile_name(rules: Rules, tile: Tile) -> str:
-    terrain = rules.terrain[tile.terrain]
+    terrain = rules.terrain_on(tile.layer)[tile.terrain]
     return terrain.specials[tile.special - 1].name if tile.special else terrain.name
 
 
 def _stages(tile: Tile, city: Husbandry) -> Iterator[tuple[str, int, int, int]]:
     """Yield each rule that applies, with the running food, shields and trade after it."""
     rules, works = city.rules, tile.works
-    terrain = rules.terrain[tile.terrain]
+    terrain = rules.terrain_on(tile.layer)[tile.terrain]
     food, shields, trade = (terrain.specials[tile.special - 1] if tile.special else terrain).yields
     is_city = works & Works.CITY
     paved = works & (Works.ROAD | Works.CITY)

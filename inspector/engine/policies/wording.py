@@ -26,7 +26,14 @@ _MEANINGS = {
     "Pollu_Prod_Pct": "pollution from production",
     "Unhappy_Factor": "unhappiness from each unit away",
 }
-_PERCENTAGES = ("Growth_Food", "Output_Bonus", "Output_Bonus_2", "Output_Waste")
+_PERCENTAGES = (
+    "Growth_Food",
+    "Output_Bonus",
+    "Output_Bonus_2",
+    "Output_Waste",
+    "Attack_Bonus",
+    "Defend_Bonus",
+)
 
 
 def hundredths(number: Fraction | int) -> str:

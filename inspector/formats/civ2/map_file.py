@@ -5,7 +5,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from inspector.engine.empire.game import BARBARIANS, NOWHERE, Civ, Game, Rates
+from inspector.engine.empire.tiles import Map
 from inspector.engine.errors import InputError, require_range
+from inspector.engine.happiness.inputs import Ruler
+from inspector.engine.rules import Government, Rules
+from inspector.formats.civ2.layouts import CIVS
+from inspector.formats.civ2.stand_ins import under_rules
 from inspector.formats.files import MIB, blame, read_bytes
 
 TERRAINS = (
@@ -50,12 +56,49 @@ def map_bytes(chart: Civ2Map) -> bytes:
     return header + _NO_START_POSITIONS + tiles
 
 
+def _header(data: bytes) -> tuple[int, ...]:
+    return _HEADER.unpack(data[: _HEADER.size].ljust(_HEADER.size, b"\0"))
+
+
+def begins_like_a_map(data: bytes) -> bool:
+    """A map has no signature, but its sides multiply to its area."""
+    width, rows, area, *_ = _header(data)
+    return area > 0 and width % 2 == 0 and width * rows == 2 * area
+
+
+def parse_map(data: bytes) -> Civ2Map:
+    if not begins_like_a_map(data):
+        raise InputError("this is not a Civilization II map")
+    width, rows, area, flat, *_ = _header(data)
+    if len(data) != (expected := _TILES_AT + area * len(_BLANK_TILE)):
+        raise InputError(f"a map of {area} tiles has {expected} bytes, not {len(data)}")
+    return Civ2Map(width // 2, rows, data[_TILES_AT :: len(_BLANK_TILE)], bool(flat))
+
+
 def read_map(path: Path) -> Civ2Map:
     with blame(path):
-        data = read_bytes(path, MIB)
-        width, rows, area, flat, *_ = _HEADER.unpack_from(data.ljust(_HEADER.size, b"\0"))
-        if not area or width % 2 or width * rows != 2 * area:
-            raise InputError("this is not a Civilization II map")
-        if len(data) != (expected := _TILES_AT + area * len(_BLANK_TILE)):
-            raise InputError(f"a map of {area} tiles has {expected} bytes, not {len(data)}")
-        return Civ2Map(width // 2, rows, data[_TILES_AT :: len(_BLANK_TILE)], bool(flat))
+        return parse_map(read_bytes(path, MIB))
+
+
+def map_as_game(data: bytes, rules: Rules) -> Game:
+    """A game in which nobody has arrived yet."""
+    chart, seed = parse_map(data), _header(data)[4]
+    cells = bytearray(_BLANK_TILE * len(chart.tiles))
+    cells[:: len(_BLANK_TILE)] = chart.tiles
+    # With a pattern of 0 or 1 the game picks one when it starts, so no special is known.
+    specials = bytes(len(chart.tiles)) if seed <= 1 else b""
+    rulers = (Ruler.BARBARIAN if owner == BARBARIANS else Ruler.COMPUTER for owner in range(CIVS))
+    game = Game(
+        rules=rules,
+        map=Map(2 * chart.columns, chart.rows, chart.flat, seed, bytes(cells), specials=specials),
+        difficulty=0,
+        civs=tuple(
+            Civ(f"Civ {owner}", ruler, Government.DESPOTISM, frozenset(), 0)
+            for owner, ruler in enumerate(rulers)
+        ),
+        rates=(Rates(5, 5),) * CIVS,
+        cities=(),
+        units=(),
+        wonders=(NOWHERE,) * len(rules.wonders),
+    )
+    return under_rules(game, rules)

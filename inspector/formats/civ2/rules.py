@@ -1,20 +1,66 @@
 """Loads the default rules, and a user's rules on top of them."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
+from msgspec import Struct
 
 from inspector.engine.errors import InputError
 from inspector.engine.rules import UNREACHABLE, Improvement, Rules, UnitType
 from inspector.engine.words import name_key
 from inspector.formats.bundled import resource
-from inspector.formats.civ2.rules_txt import parse_rules_txt
+from inspector.formats.civ2.rules_txt import OTHER_TERRAIN, SECTIONS, Parsed, parse_rules_txt
 from inspector.formats.files import MIB, blame, decode_text, parse_toml, read_bytes, validated
 
 RULES_FORMAT = 1
 MAX_RULES_BYTES = MIB
+STOCK = "the stock rules"
+_PLACES = {"chosen": "", "beside": " beside the file", "game": " in the game's folder"}
+_SECTIONS_OF_KEY = {
+    "cosmic": ("COSMIC",),
+    "advances": ("CIVILIZE",),
+    "buildings": ("IMPROVE",),
+    "wonders": ("IMPROVE", "ENDWONDER"),
+    "units": ("UNITS",),
+    "terrain": ("TERRAIN",),
+    "other_terrain": OTHER_TERRAIN,
+    "governments": ("GOVERNMENTS",),
+    "difficulties": ("DIFFICULTY",),
+    "tribes": ("LEADERS",),
+}
+Place = Literal["chosen", "beside", "game"]
+
+
+class RulesFile(Struct, frozen=True):
+    """Chosen by the user, or found beside the game file or in the game's folder."""
+
+    name: str
+    data: bytes
+    place: Place = "chosen"
+
+    @property
+    def label(self) -> str:
+        return self.name + _PLACES[self.place]
+
+
+class Rulebook(Struct, frozen=True):
+    """``origins`` gives each section's file, or None where the stock rules stand in."""
+
+    rules: Rules
+    origins: dict[str, RulesFile | None]
+    warnings: tuple[str, ...]
+
+    @property
+    def in_use(self) -> list[RulesFile]:
+        """The files that give a section, the one that prevails first."""
+        files = dict.fromkeys(filter(None, self.origins.values()))
+        return sorted(files, key=lambda file: list(_PLACES).index(file.place))
+
+    @property
+    def label(self) -> str:
+        return " and ".join(file.label for file in self.in_use) or STOCK
 
 
 def _number_advances(table: dict[str, Any], advances: object) -> None:
@@ -52,13 +98,52 @@ def default_rules() -> Rules:
         return validated(table, Rules)
 
 
+@lru_cache(maxsize=8)
+def _on_top(
+    base: Rules, data: bytes, is_toml: bool
+) -> tuple[Rules, frozenset[str], tuple[str, ...]]:
+    """Cached because much is rebuilt whenever a game's rules are another object."""
+    text = decode_text(data)
+    if is_toml:
+        table = parse_toml(text, RULES_FORMAT)
+        _number_advances(table, table.get("advances", base.advances))
+        given = frozenset(name for key in table for name in _SECTIONS_OF_KEY.get(key, ()))
+        parsed = Parsed(table, given)
+    else:
+        parsed = parse_rules_txt(text, base)
+    return _overlay(base, parsed.table), parsed.sections, parsed.warnings
+
+
+def rulebook(files: tuple[RulesFile, ...]) -> Rulebook:
+    """Each section comes from the first file that has it, or else from the stock rules.
+
+    A faulty file that the user chose is refused. One that was only found is passed over with a
+    warning, since it must not keep a sound save from opening.
+    """
+    rules, problems, constants = default_rules(), [], []
+    origins: dict[str, RulesFile | None] = dict.fromkeys(SECTIONS)
+    for file in reversed(files):
+        try:
+            with blame(file.name):
+                rules, sections, warnings = _on_top(
+                    rules, file.data, file.name.lower().endswith(".toml")
+                )
+        except InputError as error:
+            if file.place == "chosen":
+                raise
+            problems.append(f"A rules file{_PLACES[file.place]} is not used: {error}.")
+            continue
+        origins |= dict.fromkeys(sections, file)
+        if "COSMIC" in sections:
+            constants = [f"In {file.name}, {warning}." for warning in warnings]
+    return Rulebook(rules, origins, (*problems, *constants))
+
+
+def rules_file(path: Path, place: Place = "chosen") -> RulesFile:
+    return RulesFile(path.name, read_bytes(path, MAX_RULES_BYTES), place)
+
+
 def read_rules(path: Path) -> Rules:
     """Read our TOML or the game's RULES.TXT. What the file leaves out keeps its default."""
-    defaults = default_rules()
-    with blame(path):
-        text = decode_text(read_bytes(path, MAX_RULES_BYTES))
-        if path.suffix.lower() != ".toml":
-            return _overlay(defaults, parse_rules_txt(text, defaults))
-        table = parse_toml(text, RULES_FORMAT)
-        _number_advances(table, table.get("advances", defaults.advances))
-        return _overlay(defaults, table)
+    file = rules_file(path)
+    return rulebook((RulesFile(str(path), file.data),)).rules

@@ -8,7 +8,15 @@ import msgspec
 
 from inspector.engine.arithmetic import clamp
 from inspector.engine.errors import InputError
-from inspector.engine.rules import FIRST_UNHAPPY_SIZES, NO_ADVANCE, RIOT_FACTORS, UNREACHABLE, Rules
+from inspector.engine.rules import (
+    FIRST_UNHAPPY_SIZES,
+    NO_ADVANCE,
+    RIOT_FACTORS,
+    TRANSPORTER,
+    UNREACHABLE,
+    Rules,
+)
+from inspector.formats.civ2.stand_ins import TERRAIN_TYPES, UNIT_TYPES
 
 _CODES = """
     AFl Alp Amp Ast Ato Aut Ban Bri Bro Cer  Che Chi CoL CA Cmb Cmn Cmp Csc Cst Cor
@@ -35,7 +43,25 @@ _COSMIC = {
     "fundamentalism_science_loss": (18, 0, 100),
     "fundamentalism_science_rate": (22, 0, 10),
 }
-_BUILDINGS, _WONDERS, _TERRAINS = 39, 28, 11
+SECTIONS = {
+    "COSMIC": "Constants",
+    "CIVILIZE": "Advances",
+    "IMPROVE": "Buildings and wonders",
+    "ENDWONDER": "Wonder expiry",
+    "UNITS": "Units",
+    "TERRAIN": "Terrain",
+    "TERRAIN1": "Terrain of map 1",
+    "TERRAIN2": "Terrain of map 2",
+    "TERRAIN3": "Terrain of map 3",
+    "GOVERNMENTS": "Governments",
+    "DIFFICULTY": "Difficulty levels",
+    "LEADERS": "Tribes",
+}
+"""Those that we read, and what each holds."""
+OTHER_TERRAIN = ("TERRAIN1", "TERRAIN2", "TERRAIN3")
+_BUILDINGS, _WONDERS, _TERRAINS, _MOST_ADVANCES = 39, 28, 11, 255
+_LARGEST_AMOUNT = 1000
+_LATER_ADVANCE = re.compile("X[0-9A-F]{2}")
 _SHIELDS_PER_ROW = 10
 _LEADING_NUMBER = re.compile(r"[+-]?[0-9]{1,9}")
 
@@ -57,11 +83,18 @@ class _Row(NamedTuple):
         digits = _LEADING_NUMBER.match(self.field(column))
         return int(digits[0]) if digits else 0
 
+    def amount(self, column: int) -> int:
+        return clamp(self.number(column), 0, _LARGEST_AMOUNT)
+
     def advance(self, column: int) -> int:
-        return _ADVANCE_ROWS.get(self.field(column), NO_ADVANCE)
+        code = self.field(column)
+        # We cannot tell from a save who knows the Patch Project's advances past the hundredth.
+        return _ADVANCE_ROWS.get(
+            code, UNREACHABLE if _LATER_ADVANCE.fullmatch(code) else NO_ADVANCE
+        )
 
     def yields(self) -> list[int]:
-        return [self.number(column) for column in (3, 4, 5)]
+        return [self.amount(column) for column in (3, 4, 5)]
 
 
 def _sections(text: str) -> dict[str, list[_Row]]:
@@ -88,14 +121,19 @@ def _exactly(count: int, name: str, rows: list[_Row]) -> list[_Row]:
     return filled
 
 
-def _cosmic(rows: list[_Row]) -> dict[str, int]:
+def _cosmic(rows: list[_Row], warnings: list[str]) -> dict[str, int]:
     # The classic game has one line fewer than the later ones.
     rows = _exactly(22 if len(_until_gap(rows)) >= 22 else 21, "COSMIC", rows)
-    constants = {
-        key: clamp(rows[line - 1].number(0), low, high)
-        for key, (line, low, high) in _COSMIC.items()
-        if line <= len(rows)
-    }
+    constants = {}
+    for key, (line, low, high) in _COSMIC.items():
+        if line <= len(rows):
+            written = rows[line - 1].number(0)
+            constants[key] = clamp(written, low, high)
+            if constants[key] != written:
+                warnings.append(
+                    f"line {line} of @COSMIC ({key.replace('_', ' ')}) is {written}, outside the "
+                    f"game's range of {low} to {high}, so {constants[key]} is used"
+                )
     constants["food_box_rows"] += constants["food_box_rows"] % 2
     return constants
 
@@ -103,10 +141,13 @@ def _cosmic(rows: list[_Row]) -> dict[str, int]:
 def _improvements(sections: dict[str, list[_Row]], defaults: Rules) -> dict[str, Any]:
     rows = msgspec.to_builtins(defaults.buildings + defaults.wonders)
     if "IMPROVE" in sections:
-        lines = _exactly(_BUILDINGS + _WONDERS, "IMPROVE", sections["IMPROVE"])
+        lines = sections["IMPROVE"]
+        if len(_until_gap(lines)) > len(rows) and lines[len(rows)].text.count(",") >= 3:
+            lines = lines[:TRANSPORTER] + lines[TRANSPORTER + 1 :]
+        lines = _exactly(len(rows), "IMPROVE", lines)
         for row, line in zip(rows, lines, strict=True):
-            cost = line.number(1) * _SHIELDS_PER_ROW
-            row.update(name=line.field(0), cost=cost, upkeep=line.number(2), needs=line.advance(3))
+            cost = line.amount(1) * _SHIELDS_PER_ROW
+            row.update(name=line.field(0), cost=cost, upkeep=line.amount(2), needs=line.advance(3))
     if "ENDWONDER" in sections:
         lines = _exactly(_WONDERS, "ENDWONDER", sections["ENDWONDER"])
         for row, line in zip(rows[_BUILDINGS:], lines, strict=True):
@@ -119,46 +160,61 @@ def _unit(row: _Row) -> dict[str, Any]:
         "name": row.field(0),
         "expires": row.advance(1),
         "domain": clamp(row.number(2), 0, 2),
-        "attack": row.number(5),
-        "cost": row.number(9) * _SHIELDS_PER_ROW,
-        "role": row.number(11),
+        "attack": row.amount(5),
+        "cost": row.amount(9) * _SHIELDS_PER_ROW,
+        "role": row.amount(11),
         "needs": row.advance(12),
     }
 
 
-def _terrain(rows: list[_Row]) -> list[dict[str, Any]]:
-    rows = _exactly(3 * _TERRAINS, "TERRAIN", rows)
+def _terrain(name: str, rows: list[_Row]) -> list[dict[str, Any]]:
+    kinds = clamp(len(_until_gap(rows)) // 3, _TERRAINS, TERRAIN_TYPES)
+    rows = _exactly(3 * kinds, name, rows)
     return [
         {
             "name": row.field(0),
             "yields": row.yields(),
-            "irrigation": row.number(7),
-            "mine": row.number(11),
+            "irrigation": row.amount(7),
+            "mine": row.amount(11),
             "specials": [
                 {"name": special.field(0), "yields": special.yields()}
-                for special in rows[kind + _TERRAINS :: _TERRAINS]
+                for special in rows[kind + kinds :: kinds]
             ],
         }
-        for kind, row in enumerate(rows[:_TERRAINS])
+        for kind, row in enumerate(rows[:kinds])
     ]
 
 
-def parse_rules_txt(text: str, defaults: Rules) -> dict[str, Any]:
-    """Return the tables that the file gives, in the shape of :class:`Rules`."""
+class Parsed(NamedTuple):
+    """``table`` has the shape of :class:`Rules`, but only what the file's ``sections`` give."""
+
+    table: dict[str, Any]
+    sections: frozenset[str]
+    warnings: tuple[str, ...] = ()
+
+
+def parse_rules_txt(text: str, defaults: Rules) -> Parsed:
     sections = _sections(text)
-    if not sections.keys() & {"COSMIC", "CIVILIZE", "IMPROVE", "ENDWONDER", "UNITS", "TERRAIN"}:
+    if not sections.keys() & SECTIONS.keys():
         raise InputError("not a rules file: it has no section such as @COSMIC or @UNITS")
-    table = _improvements(sections, defaults)
+    table, warnings = _improvements(sections, defaults), list[str]()
     if "COSMIC" in sections:
-        table["cosmic"] = _cosmic(sections["COSMIC"])
+        table["cosmic"] = _cosmic(sections["COSMIC"], warnings)
     if "CIVILIZE" in sections:
-        names = [row.field(0) for row in _until_gap(sections["CIVILIZE"])]
+        names = [row.field(0) for row in _until_gap(sections["CIVILIZE"][:_MOST_ADVANCES])]
         table["advances"] = [*names, *defaults.advances[len(names) :]]
     if "UNITS" in sections:
-        units = [_unit(row) for row in _until_gap(sections["UNITS"])]
+        units = [_unit(row) for row in _until_gap(sections["UNITS"][:UNIT_TYPES])]
         table["units"] = [*units, *msgspec.to_builtins(defaults.units[len(units) :])]
     if "TERRAIN" in sections:
-        table["terrain"] = _terrain(sections["TERRAIN"])
+        table["terrain"] = _terrain("TERRAIN", sections["TERRAIN"])
+    if sections.keys() & OTHER_TERRAIN:
+        inherited = [*msgspec.to_builtins(defaults.other_terrain)]
+        inherited += [table.get("terrain") or msgspec.to_builtins(defaults.terrain)] * 3
+        table["other_terrain"] = [
+            _terrain(name, sections[name]) if name in sections else inherited[place]
+            for place, name in enumerate(OTHER_TERRAIN)
+        ]
     for name, key, column in (
         ("GOVERNMENTS", "governments", 0),
         ("DIFFICULTY", "difficulties", 0),
@@ -167,4 +223,4 @@ def parse_rules_txt(text: str, defaults: Rules) -> dict[str, Any]:
         if name in sections:
             rows = _exactly(len(getattr(defaults, key)), name, sections[name])
             table[key] = [row.field(column) for row in rows]
-    return table
+    return Parsed(table, frozenset(sections.keys() & SECTIONS.keys()), tuple(warnings))

@@ -1,4 +1,4 @@
-"""Reads a Multiplayer Gold save. Offsets are decimal and all integers are little-endian."""
+"""Reads a save or a scenario of any version. All integers are little-endian."""
 
 import struct
 from pathlib import Path
@@ -14,39 +14,38 @@ from inspector.engine.empire.game import (
     Stored,
     Unit,
 )
-from inspector.engine.empire.tiles import CENTRE, TERRAIN_MASK, TILE_BYTES, Map
+from inspector.engine.empire.tiles import CENTRE, TILE_BYTES, Map
 from inspector.engine.errors import InputError, require_range
 from inspector.engine.happiness.inputs import PRODUCTIVE_SPECIALISTS, Ruler, Specialist
 from inspector.engine.rules import (
     CITY_BUILDINGS,
     MAX_CITY_SIZE,
+    TRANSPORTER,
     Advance,
     Government,
     Rules,
 )
+from inspector.formats.civ2.layouts import CIVS, LAYOUTS, Layout
 from inspector.formats.civ2.rules import default_rules
 from inspector.formats.civ2.signature import check_signature
+from inspector.formats.civ2.stand_ins import under_rules
 from inspector.formats.files import MIB, blame, read_bytes
 
-SAVE_ENDINGS = (".sav", ".scn", ".net", ".hot")
+SAVE_ENDINGS = (".sav", ".scn", ".net", ".hot", ".alt")
 """For finding saves. Reading one goes by its bytes alone."""
 MAX_SAVE_BYTES = 16 * MIB
-MAX_CITY_SLOTS = 256
-MAX_UNIT_SLOTS = 8192
+MAX_MAPS = 4
 
-_CIVS = 8
-_NAMES_AT, _NAMES_SIZE = 342, 242
-_CIVS_AT, _CIV_SIZE = 2278, 1428
-_MAP_AT = 13702
-_GAP_BEFORE_UNITS = 1024
-_FLAT_WORLD, _LARGE_MAP, _SCENARIO_GAME, _ALLIANCE = 0x8000, 0x04, 0x80, 0x08
-_NO_HOME = 255
-
-_HEADER = struct.Struct("<12x H 6x H 6x H 14x B 2x B 10x H H 204x 28h")
-_CIV = struct.Struct("<6x h 11x B B B 10x 8I 24x 13s 3x h")
+_NAMES_SIZE, _TRIBE_NAME_AT = 242, 26
+_FLAT_WORLD, _LARGE_MAP, _ALLIANCE = 0x8000, 0x04, 0x08
+_SCENARIO_FLAGS = 0x40 | 0x80
+"""A scenario file, and a game that began as one."""
+_NO_HOME, _NO_WIDE_HOME = 0xFF, 0xFFFF
+_TRANSPORTERS_AT, _TRANSPORTER_SIZE = 29896, 14
+_PLACED_SPECIALS = 0xFF00
+_LAST_IMPROVEMENT = 67
+_WONDERS = struct.Struct("<28h")
 _MAP = struct.Struct("<7H")
-_UNIT = struct.Struct("<h h 2x B B 8x B 9x I 2x")
-_CITY = struct.Struct("<h h I B b 12x I h 2x h 16s I 5s b b 6x 3s 6s h h h B B B B I")
 
 
 def _section(data: bytes, start: int, length: int, what: str) -> bytes:
@@ -56,6 +55,10 @@ def _section(data: bytes, start: int, length: int, what: str) -> bytes:
             f"but its {what} run to byte {start + length:,}"
         )
     return data[start : start + length]
+
+
+def _word(data: bytes, start: int, what: str) -> int:
+    return int.from_bytes(_section(data, start, 2, what), "little")
 
 
 def _text(field: bytes) -> str:
@@ -69,48 +72,84 @@ def _bits(field: bytes | int, rows: range) -> frozenset[int]:
     return frozenset([row for row in rows if mask >> row & 1])
 
 
-def _read_civ(data: bytes, owner: int, humans: int, rules: Rules) -> tuple[Civ, Rates]:
-    record = _CIV.unpack_from(data, _CIVS_AT + owner * _CIV_SIZE)
+def _read_civ(
+    data: bytes, layout: Layout, owner: int, humans: int, rules: Rules
+) -> tuple[Civ, Rates]:
+    record = layout.civ.unpack_from(data, layout.civs_at + owner * layout.civ_size)
     tribe, science, tax, government, *treaties, known, city_count = record
     require_range(f"the government of civ {owner}", government, 0, Government.DEMOCRACY)
     require_range(f"tax plus science of civ {owner}, in tenths,", tax + science, 0, 10)
     if owner == BARBARIANS:
         name, ruler, advances = "Barbarians", Ruler.BARBARIAN, frozenset[int]()
     else:
-        start = _NAMES_AT + owner * _NAMES_SIZE + 26
+        start = layout.names_at + (owner - 1) * _NAMES_SIZE + _TRIBE_NAME_AT
         stock_name = rules.tribes[tribe] if 0 <= tribe < len(rules.tribes) else f"Civ {owner}"
         name = _text(data[start : start + 24]) or stock_name
         ruler = Ruler.HUMAN if humans >> owner & 1 else Ruler.COMPUTER
-        advances = _bits(known, range(100)) - {Advance.FUTURE_TECHNOLOGY}
+        advances = _bits(known, range(layout.advances)) - {Advance.FUTURE_TECHNOLOGY}
     allies = frozenset(other for other, treaty in enumerate(treaties) if treaty & _ALLIANCE)
     civ = Civ(name, ruler, Government(government), advances, city_count, allies)
     return civ, Rates(tax, science)
 
 
-def _read_map(data: bytes, flat: bool, rules: Rules) -> tuple[Map, int]:
-    """Return the map and the offset of the units."""
-    width, height, area, _, seed, coarse_width, coarse_height = _MAP.unpack_from(data, _MAP_AT)
+def _read_maps(data: bytes, layout: Layout, flat: bool) -> tuple[list[Map], int]:
+    """Return the maps and the offset of the units."""
+    at, count = layout.civs_end, 1
+    if layout.is_test_of_time:
+        at = _TRANSPORTERS_AT + 4 + _TRANSPORTER_SIZE * _word(data, _TRANSPORTERS_AT, "civs")
+    header = _MAP.unpack(_section(data, at, _MAP.size, "maps"))
+    width, height, area, _, seed, coarse_width, coarse_height = header
     if not area or width % 2 or area != width // 2 * height:
         raise InputError(f"the map is damaged: {width // 2} × {height} tiles do not make {area}")
-    start = _MAP_AT + _MAP.size + (_CIVS - 1) * area
-    cells = _section(data, start, TILE_BYTES * area, "tiles")
-    highest = max(ground & TERRAIN_MASK for ground in set(cells[::TILE_BYTES]))
-    require_range("a tile's terrain", highest, 0, len(rules.terrain) - 1)
-    end = start + len(cells) + 2 * coarse_width * coarse_height + _GAP_BEFORE_UNITS
-    return Map(width, height, flat, seed, cells), end
+    at += _MAP.size
+    if layout.is_test_of_time:
+        count, at = _word(data, at, "maps") + 1, at + 2
+        require_range("the number of maps", count, 1, MAX_MAPS)
+    maps = []
+    for layer in range(count):
+        # What each civ has seen comes before the tiles.
+        at += (CIVS - 1) * area
+        cells, specials = _section(data, at, TILE_BYTES * area, "tiles"), b""
+        at += len(cells)
+        if layout.is_test_of_time:
+            seed, at = _word(data, at, "tiles"), at + 2
+            if seed >= _PLACED_SPECIALS:
+                specials, at = _section(data, at, area, "tiles"), at + area
+        maps.append(Map(width, height, flat, seed, cells, layer, specials))
+    return maps, at + 2 * coarse_width * coarse_height + layout.gap_before_units
 
 
-def _read_units(records: bytes, land: Map, rules: Rules) -> tuple[Unit, ...]:
+def _is_on_map(maps: list[Map], x: int, y: int, layer: int) -> bool:
+    return 0 <= layer < len(maps) and maps[layer].locate(x, y) == (x, y)
+
+
+def _read_units(
+    records: bytes, layout: Layout, maps: list[Map], no_home: set[int]
+) -> tuple[Unit, ...]:
     units = []
-    for slot, (x, y, kind, owner, home, alive) in enumerate(_UNIT.iter_unpack(records)):
-        if not alive:
+    for slot, (x, y, layer, kind, owner, home, alive) in enumerate(
+        layout.unit.iter_unpack(records)
+    ):
+        if layout.has_ids and not alive:
             continue
-        if kind >= len(rules.units) or owner >= _CIVS:
-            require_range(f"the type of unit {slot}", kind, 0, len(rules.units) - 1)
-            require_range(f"the owner of unit {slot}", owner, 0, _CIVS - 1)
-        position = (x, y) if land.locate(x, y) == (x, y) else None
-        units.append(Unit(slot, kind, owner, position, NOWHERE if home == _NO_HOME else home))
+        if owner >= CIVS:
+            require_range(f"the owner of unit {slot}", owner, 0, CIVS - 1)
+        home, layer = NOWHERE if home in no_home else home, layer or 0
+        if _is_on_map(maps, x, y, layer):
+            units.append(Unit(slot, kind, owner, (x, y), home, layer))
+        else:
+            units.append(Unit(slot, kind, owner, None, home))
     return tuple(units)
+
+
+def _building_now(producing: int, layout: Layout) -> int | None:
+    """Minus a row of the improvements. The Patch Project's later units are negative too."""
+    row = -producing
+    if not 0 < row <= _LAST_IMPROVEMENT:
+        return None
+    if layout.is_test_of_time and row >= TRANSPORTER:
+        return None if row == TRANSPORTER else row - 1
+    return row
 
 
 def _specialists(kinds: int, count: int) -> tuple[Specialist, ...]:
@@ -121,20 +160,19 @@ def _specialists(kinds: int, count: int) -> tuple[Specialist, ...]:
     )
 
 
-def _read_city(slot: int, record: bytes, land: Map) -> City | None:
+def _read_city(slot: int, record: bytes, layout: Layout, maps: list[Map]) -> City | None:
     (
-        x, y, flags, owner, size, kinds, food_box, base_trade, raw_name, labour, buildings,
+        x, y, layer, flags, owner, size, kinds, food_box, base_trade, raw_name, labour, buildings,
         producing, route_count, cargoes, partners, science, tax, trade, food, shields,
         happy, unhappy, alive,
-    ) = _CITY.unpack(record)  # fmt: skip
-    if not alive:
+    ) = layout.city.unpack(record)  # fmt: skip
+    if layout.has_ids and not alive:
         return None
     name = _text(raw_name) or f"City {slot}"
-    require_range(f"the owner of {name}", owner, 0, _CIVS - 1)
+    require_range(f"the owner of {name}", owner, 0, CIVS - 1)
     require_range(f"the size of {name}", size, 1, MAX_CITY_SIZE)
-    require_range(f"the number of specialists in {name}", labour >> 26, 0, size)
     require_range(f"the number of trade routes of {name}", route_count, 0, 3)
-    if land.locate(x, y) != (x, y):
+    if not _is_on_map(maps, x, y, layer or 0):
         raise InputError(f"{name} lies off the map, at {x}, {y}")
     routes = zip(struct.unpack("<3h", partners), struct.unpack("3b", cargoes), strict=True)
     return City(
@@ -144,50 +182,57 @@ def _read_city(slot: int, record: bytes, land: Map) -> City | None:
         position=(x, y),
         size=size,
         worked=_bits(labour, range(CENTRE)),
-        specialists=_specialists(kinds, labour >> 26),
+        # A designer who shrinks a city leaves its citizens as they were.
+        specialists=_specialists(kinds, min(labour >> 26, size)),
         buildings=_bits(buildings, CITY_BUILDINGS),
         routes=tuple(Route(partner, cargo < 0) for partner, cargo in routes)[:route_count],
         food_box=food_box,
-        building_now=-producing if producing < 0 else None,
+        building_now=_building_now(producing, layout),
         in_disorder=bool(flags & 1),
         celebrating=bool(flags & 2),
         stored=Stored(happy, unhappy, base_trade, trade, food, shields, tax, science),
+        layer=layer or 0,
     )
 
 
 def parse_save(data: bytes, rules: Rules) -> Game:
     version = check_signature(data)
-    _section(data, 0, _MAP_AT + _MAP.size, "civs")
-    world, flags, turn, difficulty, humans, unit_slots, city_slots, *wonders = _HEADER.unpack_from(
-        data
-    )
+    layout = LAYOUTS[version]
+    _section(data, 0, layout.civs_end, "civs")
+    world, flags, turn, difficulty, humans, unit_slots, city_slots = layout.header.unpack_from(data)
     require_range("the difficulty", difficulty, 0, len(rules.difficulties) - 1)
-    require_range("the number of city slots", city_slots, 0, MAX_CITY_SLOTS)
-    require_range("the number of unit slots", unit_slots, 0, MAX_UNIT_SLOTS)
-    civs, rates = zip(*(_read_civ(data, civ, humans, rules) for civ in range(_CIVS)), strict=True)
-    land, units_at = _read_map(data, bool(world & _FLAT_WORLD), rules)
-    units = _section(data, units_at, unit_slots * _UNIT.size, "units")
-    records = _section(data, units_at + len(units), city_slots * _CITY.size, "cities")
-    cities = (
-        _read_city(slot, records[slot * _CITY.size : (slot + 1) * _CITY.size], land)
+    require_range("the number of city slots", city_slots, 0, layout.most_cities)
+    require_range("the number of unit slots", unit_slots, 0, layout.most_units)
+    civs = [_read_civ(data, layout, owner, humans, rules) for owner in range(CIVS)]
+    maps, units_at = _read_maps(data, layout, bool(world & _FLAT_WORLD))
+    units, size = _section(data, units_at, unit_slots * layout.unit.size, "units"), layout.city.size
+    records = _section(data, units_at + len(units), city_slots * size, "cities")
+    cities = [
+        _read_city(slot, records[slot * size : (slot + 1) * size], layout, maps)
         for slot in range(city_slots)
-    )
-    return Game(
+    ]
+    # Test of Time still writes the old mark for no home, until there is a city of that number.
+    has_wide_homes = layout.is_test_of_time and any(cities[_NO_HOME : _NO_HOME + 1])
+    no_home = {_NO_WIDE_HOME} if has_wide_homes else {_NO_WIDE_HOME, _NO_HOME}
+    game = Game(
         rules=rules,
-        map=land,
+        map=maps[0],
+        other_maps=tuple(maps[1:]),
         difficulty=difficulty,
-        civs=civs,
-        rates=rates,
+        civs=tuple(civ for civ, _ in civs),
+        rates=tuple(rates for _, rates in civs),
         cities=tuple(city for city in cities if city),
-        units=_read_units(units, land, rules),
-        wonders=tuple(max(slot, NOWHERE) for slot in wonders),
+        units=_read_units(units, layout, maps, no_home),
+        wonders=tuple(max(slot, NOWHERE) for slot in _WONDERS.unpack_from(data, layout.wonders_at)),
         large_map=bool(flags & _LARGE_MAP),
-        scenario=bool(flags & _SCENARIO_GAME),
+        scenario=bool(flags & _SCENARIO_FLAGS),
         turn=turn,
         version=version,
     )
+    return under_rules(game, rules)
 
 
 def read_save(path: Path, rules: Rules | None = None) -> Game:
+    """The save alone, whatever rules lie beside it."""
     with blame(path):
         return parse_save(read_bytes(path, MAX_SAVE_BYTES), rules or default_rules())

@@ -1,17 +1,10 @@
 """Tells by its first bytes what a file is, whatever its name."""
 
 from inspector.engine.errors import InputError
+from inspector.formats.civ2.layouts import LAYOUTS
 from inspector.formats.files import GAME_SIGNATURE
 
-MULTIPLAYER_GOLD = 44
-_OTHER_VERSIONS = {
-    38: "early classic Civilization II",
-    39: "classic Civilization II",
-    40: "Fantastic Worlds",
-    49: "Test of Time",
-    50: "Test of Time",
-    51: "the Test of Time Patch Project",
-}
+_UNPATCHED_TEST_OF_TIME = 49
 # gzip, bzip2, xz and zstd
 _COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 _FREECIV_SECTIONS = (b"[scenario]", b"[savefile]", b"[game]")
@@ -37,10 +30,11 @@ def check_signature(data: bytes) -> int:
     if len(data) < start + 2:
         raise InputError(f"the save is cut short: it ends at byte {len(data)}, inside its header")
     version = int.from_bytes(data[start : start + 2], "little")
-    if version != MULTIPLAYER_GOLD:
-        origin = _OTHER_VERSIONS.get(version, "an unknown edition")
+    if version not in LAYOUTS:
+        early = version == _UNPATCHED_TEST_OF_TIME
+        origin = "the first release of Test of Time" if early else "an unknown edition"
         raise InputError(
-            f"version {version}, from {origin}, is not supported yet; "
-            f"only Multiplayer Gold saves (version {MULTIPLAYER_GOLD}) can be read"
+            f"version {version}, from {origin}, is not supported; "
+            f"these are: {', '.join(map(str, LAYOUTS))}"
         )
     return version

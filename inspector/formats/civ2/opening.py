@@ -1,0 +1,137 @@
+"""Makes a game of its files, and says what is doubtful about it. It touches no disk."""
+
+from collections.abc import Callable
+
+from msgspec import Struct, structs
+
+from inspector.engine.empire.game import BARBARIANS, Game, played_as
+from inspector.engine.empire.survey import CityReport, Survey
+from inspector.engine.errors import require_range
+from inspector.engine.happiness.analysis import analyse
+from inspector.engine.happiness.inputs import CityInputs, Ruler
+from inspector.engine.words import counted, listed
+from inspector.formats.civ2.gathering import GameFiles
+from inspector.formats.civ2.layouts import LAYOUTS
+from inspector.formats.civ2.map_file import begins_like_a_map, map_as_game
+from inspector.formats.civ2.rules import Rulebook, rulebook
+from inspector.formats.civ2.save import parse_save
+from inspector.formats.civ2.stand_ins import under_rules, unlisted_terrains, unlisted_units
+from inspector.formats.example import example_game
+
+_MANY_CITIES, _MANY_SHARE = 4, 0.2
+"""A few stale counts are found in most saves."""
+_SAMPLE = 60
+
+
+class Opened(Struct, frozen=True):
+    """``game`` has the chosen side and difficulty, and ``as_saved`` the file's own."""
+
+    game: Game
+    as_saved: Game
+    rulebook: Rulebook
+    warnings: tuple[str, ...]
+
+    @property
+    def overridden(self) -> bool:
+        game, saved = self.game, self.as_saved
+        return (game.humans, game.difficulty) != (saved.humans, saved.difficulty)
+
+    def choosing(self, player: int | None, difficulty: int | None) -> "Opened":
+        game = self.as_saved
+        if player is not None:
+            require_range("the civ to play as", player, BARBARIANS + 1, len(game.civs) - 1)
+            game = played_as(game, player)
+        if difficulty is not None:
+            require_range("the difficulty", difficulty, 0, len(game.rules.difficulties) - 1)
+            game = structs.replace(game, difficulty=difficulty)
+        return structs.replace(self, game=game)
+
+
+def _lacks_its_rules(game: Game, book: Rulebook) -> bool:
+    return game.scenario and all(file.place == "game" for file in book.in_use)
+
+
+def _about_the_rules(game: Game, book: Rulebook) -> list[str]:
+    warnings = list(book.warnings)
+    if _lacks_its_rules(game, book):
+        warnings.append(
+            "This is a scenario game, but no rules of its own lie beside it. "
+            f"It is read with {book.label}."
+        )
+    if game.rules is not book.rules:
+        lacking = [
+            f"{counted(len(rows), kind)} (taken as {guess})"
+            for rows, kind, guess in (
+                (unlisted_units(game, book.rules), "unit type", "soldiers"),
+                (unlisted_terrains(game, book.rules), "terrain", "barren"),
+            )
+            if rows
+        ]
+        warnings.append(f"It uses {listed(lacking)} that the rules do not list.")
+    return warnings
+
+
+def open_game(files: GameFiles) -> Opened:
+    book = rulebook(files.rules)
+    if files.data is None:
+        game = under_rules(example_game(), book.rules) if files.rules else example_game()
+    elif begins_like_a_map(files.data):
+        game = map_as_game(files.data, book.rules)
+    else:
+        game = parse_save(files.data, book.rules)
+    opened = Opened(game, game, book, (*files.problems, *_about_the_rules(game, book)))
+    return opened.choosing(files.player, files.difficulty)
+
+
+def _share_explained(reports: list[CityReport], vary: Callable[[CityInputs], CityInputs]) -> float:
+    moods = ((report.city.stored, analyse(vary(report.analysis.city)).mood) for report in reports)
+    hits = [stored and (stored.happy, stored.unhappy) == mood[:2] for stored, mood in moods]
+    return hits.count(True) / len(hits)
+
+
+def _other_side(city: CityInputs) -> CityInputs:
+    return structs.replace(city, ruler=Ruler.COMPUTER if city.ruler is Ruler.HUMAN else Ruler.HUMAN)
+
+
+def _at_level(level: int) -> Callable[[CityInputs], CityInputs]:
+    return lambda city: structs.replace(city, difficulty=level)
+
+
+def _likely_cause(opened: Opened, odd: list[CityReport]) -> str:
+    """Try the explanations that can be tried before falling back on those that cannot."""
+    game, sample = opened.game, odd[:: -(-len(odd) // _SAMPLE)]
+    tried: dict[str, Callable[[CityInputs], CityInputs]] = {
+        "another civ was the human one when the game last worked them out": _other_side
+    }
+    for level, name in enumerate(game.rules.difficulties):
+        tried[f"the game last worked them out at about {name} level"] = _at_level(level)
+    shares = {cause: _share_explained(sample, vary) for cause, vary in tried.items()}
+    best = max(shares, key=shares.__getitem__)
+    if shares[best] > 0.5:
+        return best
+    if _lacks_its_rules(game, opened.rulebook):
+        return "the scenario's own rules are missing"
+    if not opened.rulebook.in_use:
+        return "they are out of date, or the game was not played with the stock rules"
+    if game.version and LAYOUTS[game.version].is_test_of_time:
+        return (
+            "the Patch Project or a Lua script changes the rules in ways that no rules file shows"
+        )
+    if game.scenario:
+        return "the designer edited the cities after the game last worked them out"
+    return "they are out of date, or the game was not played with these rules"
+
+
+def doubts(opened: Opened, survey: Survey) -> tuple[str, ...]:
+    """Every warning about an opened game, of which ``survey`` is the survey."""
+    if opened.overridden:
+        # The stored counts are then about another game.
+        return opened.warnings
+    reports = [r for r in survey.reports(every_civ=True) if r.city.owner != BARBARIANS]
+    odd = [report for report in reports if not report.matches_stored]
+    if len(odd) < max(_MANY_CITIES, _MANY_SHARE * len(reports)):
+        return opened.warnings
+    return *opened.warnings, (
+        f"The stored counts of {len(odd)} of {len(reports)} cities differ from ours, "
+        f"probably because {_likely_cause(opened, odd)}."
+    )
