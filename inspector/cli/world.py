@@ -123,12 +123,14 @@ def _exporter(options: Namespace) -> Callable[["World", Progress], bytes] | None
 
         return npz_bytes
     if suffix == ".png":
+        from inspector.engine.ecology.layers import LAYERS
         from inspector.engine.ecology.life.layers import ALL_LAYERS
         from inspector.formats.world.picture import layer_png
 
-        names = [*ALL_LAYERS, "biomass", "potential biomass", "climate band"]
-        keys = [*ALL_LAYERS, "bm", "pbm", "band"]
-        layer = ALL_LAYERS[keys[find_name(options.layer or "natural", names, "layer")]]
+        layers = ALL_LAYERS | LAYERS if options.turns is None else ALL_LAYERS
+        names = [*layers, "biomass", "potential biomass", "climate band"]
+        keys = [*layers, "bm", "pbm", "band"]
+        layer = layers[keys[find_name(options.layer or "natural", names, "layer")]]
         return lambda world, _: layer_png(world, layer)
     if suffix == ".mp":
         from inspector.formats.civ2.map_file import map_bytes, require_map_size

@@ -56,9 +56,7 @@ def measures(world, untouched_turns=500):
 def main():
     request = default_request(default_tuning())
     worlds = [measures(generate(replace(request, seed=seed))) for seed in SEEDS]
-    print(
-        "| Measure | Lowest | Mean | Highest | Goal | Worlds that meet it |\n|---|---|---|---|---|---|"
-    )
+    print("| Measure | Lowest | Mean | Highest | Goal | Worlds that meet it |\n" + "|---" * 6 + "|")
     for name, (_, low, high) in worlds[0].items():
         figures = [world[name][0] for world in worlds]
         met = sum(low <= figure <= high for figure in figures)

@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -59,6 +60,12 @@ def test_pictures_and_maps(command, tmp_path):
         ("--out w.txt", "w.txt"),
         ("--out nowhere/w.png", "no such folder"),
         ("--out w.png --layer soup", "soup"),
+        ("--turns -1", "turns is -1"),
+        ("--turns 10001", "turns is 10001"),
+        ("--preset farming", "needs --turns"),
+        ("--turns 1 --preset utopia", "utopia"),
+        ("--turns 1 --history h.txt", ".csv"),
+        ("--turns 1 --history nowhere/h.csv", "no such folder"),
         ("--layer height", "--layer"),
         ("--out w.mp --map-size 200x200", "number of tiles"),
         ("--out w.mp --terrain-table none.toml", "none.toml"),
@@ -70,6 +77,31 @@ def test_bad_input_is_refused_before_any_work(command, monkeypatch, tmp_path, wo
     status, printed, errors = command("world", *words.split())
     assert (status, printed, errors.count("\n")) == (2, "", 1)
     assert named in errors
+
+
+def test_turns_give_figures_a_history_and_the_living_layers(command, tmp_path):
+    run = ("world", "--size", "64x32", "--turns", 40, "--preset", "Industry")
+    files = ("--history", tmp_path / "h.csv", "--out", tmp_path / "w.npz")
+    figures = json.loads(command(*run, *files, "--json")[1])
+    rows = list(csv.DictReader((tmp_path / "h.csv").read_text("utf-8-sig").splitlines()))
+    sample = (TESTS / "samples" / "world-history.csv").read_text("utf-8-sig").splitlines()
+    assert list(rows[0]) == sample[0].split(",")
+    assert (len(rows), rows[-1]["year"], figures["preset"]) == (41, "400", "industry")
+    assert {key: float(rows[-1][key]) for key in figures["life"]} == figures["life"]
+    with np.load(tmp_path / "w.npz") as arrays:
+        assert arrays["turn"] == 40
+        assert arrays["pollution"].sum() == pytest.approx(figures["life"]["pollution"], abs=0.01)
+    status, printed, _ = command(*run, "--out", tmp_path / "w.png", "--layer", "water balance")
+    assert (status, "After 40 turns (400 years)" in printed) == (0, True)
+
+
+def test_the_override_file_reaches_the_living_world(command):
+    tuning = TESTS / "samples" / "ecology-life-format-1.toml"
+    figures = json.loads(
+        command("world", "--size", "32x16", "--turns", 9, "--tuning", tuning, "--json")[1]
+    )
+    assert figures["years"] == 225
+    assert figures["disasters"]["fire"] >= 4
 
 
 def test_a_save_is_never_overwritten(command, tmp_path):

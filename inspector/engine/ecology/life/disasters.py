@@ -180,11 +180,11 @@ def befall(draft: Draft) -> None:
         if len(squares := np.flatnonzero(prerequisite(draft.now, due.kind)[0])):
             strike(draft, due.kind, squares, stream(seed, due.kind, due.rolled), omen)
     random = stream(seed, "disasters", now.turn)
-    rolls = (100 * random.random(len(DISASTERS))).tolist()
-    delays = random.integers(*now.tuning.disasters.delay, len(DISASTERS), endpoint=True).tolist()
+    rolls, waits = random.random((2, len(DISASTERS))).tolist()
+    soonest, latest = now.tuning.disasters.delay
     rolled = (
-        Pending(kind, now.turn, now.turn + delay)
-        for kind, roll, delay in zip(DISASTERS, rolls, delays, strict=True)
-        if roll < chance(now, kind)
+        Pending(kind, now.turn, now.turn + soonest + int(wait * (latest - soonest + 1)))
+        for kind, roll, wait in zip(DISASTERS, rolls, waits, strict=True)
+        if 100 * roll < chance(now, kind)
     )
     draft.set(pending=(*(one for one in now.pending if one.due > now.turn), *rolled))

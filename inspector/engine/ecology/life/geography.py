@@ -16,7 +16,8 @@ from inspector.engine.ecology.relief import SHELF_DEPTH
 from inspector.engine.words import counted
 
 _SILTING_YEARS = 100
-HEIGHT_LIMIT = 30_000
+_HEIGHT_LIMIT = 30_000
+_DISTANCES = np.sqrt(np.array([[2, 1, 2, 1, 1, 1, 2, 1, 2]], np.float32)).T
 _WATER_TYPES = Feature.ICE | Feature.RIVER | Feature.LAKE | Feature.WETLAND
 _BELONGINGS = (
     "marks",
@@ -93,7 +94,7 @@ def reroute(draft: Draft, cause: Event | None) -> None:
     volume = water.river_volume(now.origin.moisture, drainage, grid, now.origin.world.tuning.water)
     for part in structs.astuple(drainage)[:-1]:
         part.flags.writeable = False
-    height = np.rint(ground + drainage.fill.ravel()).astype(np.int16)
+    height = np.where(land, np.rint(ground + drainage.fill.ravel()).astype(np.int16), now.height)
     draft.set(drainage=drainage, volume=volume.ravel(), height=height)
     resurface(draft)
     moved = np.flatnonzero(((draft.now.features ^ now.features) & Feature.RIVER != 0) & land)
@@ -141,7 +142,20 @@ def _surfacing(state: State, squares: Array) -> Array:
 def shift_ground(draft: Draft, squares: Array, metres: Array | int) -> None:
     for name in ("ground", "height"):
         shifted = getattr(draft.now, name)[squares] + np.float32(1) * metres
-        draft.put(name, squares, np.clip(shifted, -HEIGHT_LIMIT, HEIGHT_LIMIT))
+        draft.put(name, squares, np.clip(shifted, -_HEIGHT_LIMIT, _HEIGHT_LIMIT))
+
+
+def _still_drain_into(state: State, seas: Array) -> bool:
+    """Whether all land that drained into these squares still has its steepest way down there."""
+    near = around(state.grid, seas)
+    sources = near[state.drainage.receiver.take(near) == seas]
+    below = around(state.grid, sources)
+    ground = state.ground[below]
+    ground = np.where(state.terrain[below] >= Terrain.FLAT.value, np.maximum(ground, 0), ground)
+    steepest = ((ground[4] - ground) / _DISTANCES).argmax(0)
+    return bool(
+        (below[steepest, np.arange(len(sources))] == state.drainage.receiver.take(sources)).all()
+    )
 
 
 def silt(draft: Draft) -> None:
@@ -164,7 +178,7 @@ def silt(draft: Draft) -> None:
     if len(filled):
         detail = f"{counted(len(filled), 'square')} of water became flat wetland."
         event = draft.log("silt", "River mouths silt up", detail, "G47", filled)
-    if len(seas):
+    if len(risen) or not _still_drain_into(draft.now, seas):
         reroute(draft, event)
     elif len(filled):
         resurface(draft)
@@ -175,8 +189,8 @@ def move_sea(draft: Draft, metres: int, cause: Event) -> None:
     now, grid = draft.now, draft.now.grid
     draft.set(
         sea_level=now.sea_level + metres,
-        ground=np.clip(now.ground - np.float32(metres), -HEIGHT_LIMIT, HEIGHT_LIMIT),
-        height=np.clip(now.height.astype(np.int32) - metres, -HEIGHT_LIMIT, HEIGHT_LIMIT).astype(
+        ground=np.clip(now.ground - np.float32(metres), -_HEIGHT_LIMIT, _HEIGHT_LIMIT),
+        height=np.clip(now.height.astype(np.int32) - metres, -_HEIGHT_LIMIT, _HEIGHT_LIMIT).astype(
             np.int16
         ),
     )
@@ -209,6 +223,8 @@ def move_sea(draft: Draft, metres: int, cause: Event) -> None:
 def tend_wetlands(draft: Draft) -> None:
     """Dry the wetlands whose water works reach their rating, and let the others return."""
     now = draft.now
+    if now.water_works is now.origin.nothing:
+        return
     squares = present(now.wetland)
     dry = (supply.working(now, squares) >= supply.rating(now, squares)) & ~now.marked(
         Mark.REWETTING, squares

@@ -43,6 +43,8 @@ def produce(draft: Draft) -> None:
 
 def upkeep(state: State, squares: Array) -> float:
     """The production that the restoration measures on these squares cost each turn."""
+    if not len(squares):
+        return 0
     marks = state.marks[squares]
     return float(
         sum(
@@ -67,6 +69,9 @@ def rot(draft: Draft) -> tuple[Array, Array]:
     """Age the infrastructure and the waste. Returns squares, and the pollution from their waste."""
     now, works, numbers = draft.now, draft.now.tuning.works, draft.now.tuning.waste
     squares = np.flatnonzero((now.infrastructure > 0) | (now.water_works > 0) | (now.waste > 0))
+    draft.set(recuperated=now.origin.nothing)
+    if not len(squares):
+        return squares, now.waste[squares]
     corroded = np.minimum(now.tuning.pollution.infrastructure_cost * now.pollution[squares], 1)
     damage = now.damage[squares]
     standing = (now.infrastructure[squares] + now.water_works[squares]) * (1 - damage)
@@ -82,7 +87,6 @@ def rot(draft: Draft) -> tuple[Array, Array]:
     waste -= regained
     fumes = _WASTE_TO_POLLUTION * waste
     draft.put("waste", squares, (waste - fumes) * (waste > 1e-6))
-    draft.set(recuperated=now.origin.nothing)
     won = present(regained)
     draft.put("recuperated", squares[won], regained[won] / numbers.per_site)
     return squares, fumes

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from operator import attrgetter
 
 import numpy as np
+from msgspec import structs
 
 from inspector.engine.ecology.colours import Classes, Scale
 from inspector.engine.ecology.grid import Array
@@ -11,7 +12,8 @@ from inspector.engine.ecology.layers import LAYERS, Layer
 from inspector.engine.ecology.life.land import wood_sites
 from inspector.engine.ecology.life.state import State
 from inspector.engine.ecology.life.turn import first_state
-from inspector.engine.ecology.life.view import LivingWorld
+from inspector.engine.ecology.life.view import TINTS, LivingWorld
+from inspector.engine.ecology.natural import NATURAL_LEGEND
 from inspector.engine.ecology.world import World
 
 _PEOPLE = ("#f7f4ea", "#f6cf7d", "#e2793f", "#a82f55", "#3d1152")
@@ -112,7 +114,9 @@ _ALL = (
     ),
 )
 LIFE_LAYERS = {layer.key: layer for layer in _ALL}
-ALL_LAYERS = LAYERS | LIFE_LAYERS
+_NATURAL = structs.replace(LAYERS["natural"], legend=Classes(NATURAL_LEGEND.entries + TINTS))
+ALL_LAYERS = LAYERS | {"natural": _NATURAL} | LIFE_LAYERS
+"""For a living world, whose natural map has more in its legend."""
 
 
 def change_layer(layer: Layer, earlier: LivingWorld, later: World) -> Layer:

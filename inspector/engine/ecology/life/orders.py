@@ -27,18 +27,18 @@ def hunt(draft: Draft, tool: str, squares: Array) -> float:
     """Returns the yield."""
     now, numbers = draft.now, draft.now.tuning.land
     cold = now.temperature[squares] < now.origin.world.tuning.biomass.cold_below
-    worth = {
+    worth: dict[str, Array | float] = {
         "hunt": numbers.food_yield,
         "hunt_furs": np.where(cold, numbers.cold_fur_yield, numbers.fur_yield),
         "hunt_special": numbers.special_yield,
-    }[tool]
+    }
     taken = _HUNTED_BM * now.bm[squares]
     draft.add("bm", squares, -taken)
     draft.add("hunting_loss", squares, _HUNTED_PBM * now.pbm[squares])
     draft.mark(Mark.HUNTED, squares)
     if tool == "hunt_special":
         draft.put("living_special", squares, 0)
-    return float(np.sum(taken * worth))
+    return float(np.sum(taken * worth[tool]))
 
 
 def _man(draft: Draft, squares: Array) -> None:

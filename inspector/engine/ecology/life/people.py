@@ -74,6 +74,8 @@ def _migrate(draft: Draft, crowded: Array) -> Array:
     goals = moved(now.grid, homes, east, south)
     empty = np.flatnonzero(now.population[goals] == 0)
     homes, goals = homes[empty], goals[empty]
+    if not len(goals):
+        return goals
     going = is_worth_settling(now, goals) & now.marked(Mark.FARMED, homes) & now.is_land(homes)
     going &= (now.population[homes] >= 2 * numbers.settlers) & ~now.marked(
         Mark.REFORESTATION, goals
@@ -103,6 +105,7 @@ def grow(draft: Draft) -> None:
         people *= people >= numbers.fewest
         draft.edit("population")[squares] = people
         if now.levels.expansion:
-            land.fire_triggers(draft, _migrate(draft, squares[people > numbers.crowded * most]))
+            reached = _migrate(draft, squares[people > numbers.crowded * most])
+            squares = np.concatenate((squares[people > 0], reached))
         land.fire_triggers(draft, squares)
     draft.set(crop_loss=now.origin.nothing)

@@ -52,13 +52,13 @@ def _by_wind(state: State, squares: Array, loads: Array, pollution: Array) -> Ar
 
 def _by_river(state: State, squares: Array, loads: Array, pollution: Array) -> Array:
     washed = np.flatnonzero(state.has(Feature.RIVER, squares))
-    receiver, here, course = state.drainage.receiver.ravel(), squares[washed], []
-    for _ in range(state.tuning.pollution.river_reach):
-        here = np.where(here >= 0, receiver[here], -1)
-        course.append(here)
-    reached = np.array(course) >= 0
+    receiver, here = state.drainage.receiver.ravel(), squares[washed]
+    course = np.empty((state.tuning.pollution.river_reach, len(here)), np.intp)
+    for step in course:
+        here = step[:] = np.where(here >= 0, receiver[here], -1)
+    reached = course >= 0
     each = (loads[washed] / reached.sum(0)).astype(np.float32)
-    np.add.at(pollution, np.array(course)[reached], np.broadcast_to(each, reached.shape)[reached])
+    np.add.at(pollution, course[reached], (each * reached)[reached])
     return washed
 
 

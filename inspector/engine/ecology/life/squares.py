@@ -40,7 +40,8 @@ def nearest(grid: Grid, squares: Array, centre: int, count: int) -> Array:
     keys = (across * across + down * down) * size + squares
     if len(keys) > count:
         keys = np.partition(keys, count)[:count]
-    return np.sort(keys) % size
+    squares = np.sort(keys) % size
+    return squares
 
 
 def brushed(grid: Grid, area: tuple[Dab, ...]) -> Array:

@@ -171,7 +171,7 @@ class State(Struct, frozen=True, eq=False, kw_only=True):
 
     def with_mark(self, bits: int) -> Array:
         """The squares that have any of the :class:`Mark` bits."""
-        return np.flatnonzero(self.marks & bits != 0)
+        return (self.marks & bits != 0).nonzero()[0]
 
     def has(self, bits: int, squares: Array | slice) -> Array:
         found: Array = self.features[squares] & bits != 0
@@ -190,7 +190,7 @@ ARRAY_NAMES = State.__struct_fields__[State.__struct_fields__.index("ground") :]
 
 def present(field: Array) -> Array:
     """The squares where a field is above 0."""
-    return np.flatnonzero(field > 0)
+    return (field > 0).nonzero()[0]
 
 
 class Draft:
@@ -212,12 +212,13 @@ class Draft:
     def put(self, name: str, squares: Array, values: Any) -> None:
         """Write, unless nothing would change: an array that stays shared costs no memory."""
         field = getattr(self.now, name)
-        if field.flags.writeable or (field[squares] != values).any():
+        if len(squares) and (field.flags.writeable or (field[squares] != values).any()):
             self.edit(name)[squares] = values
 
     def add(self, name: str, squares: Array, amounts: Any) -> None:
         """No field falls below 0."""
-        self.put(name, squares, np.maximum(getattr(self.now, name)[squares] + amounts, 0))
+        if len(squares):
+            self.put(name, squares, np.maximum(getattr(self.now, name)[squares] + amounts, 0))
 
     def scale(self, name: str, squares: Array, factors: Any) -> None:
         self.put(name, squares, getattr(self.now, name)[squares] * factors)

@@ -29,7 +29,7 @@ def rating(state: State, squares: Array) -> Array:
 
 
 def is_coastal(state: State, squares: Array) -> Array:
-    beside: Array = (state.terrain[around(state.grid, squares)] < Terrain.FLAT.value).any(0)
+    beside: Array = state.terrain[around(state.grid, squares)].min(0) < Terrain.FLAT.value
     return beside & state.is_land(squares)
 
 
@@ -63,6 +63,8 @@ def _piped(state: State, squares: Array) -> tuple[Array, Array]:
     """What water works bring from rivers, wetlands and lakes, and from the sea."""
     surface, desalinated = np.zeros((2, len(squares)), np.float32)
     built = present(state.water_works[squares])
+    if not len(built):
+        return surface, desalinated
     works = working(state, squares[built])
     users = built[works >= 1]
     near = around(state.grid, squares[users])
@@ -106,7 +108,8 @@ def water_budget(state: State) -> Budget:
 def pump(draft: Draft) -> None:
     now = draft.now
     first = now.origin.world.groundwater.ravel()
-    draft.add("groundwater", used := present(now.pumped), -now.pumped[used])
+    used = present(now.pumped)
+    draft.add("groundwater", used, -now.pumped[used])
     low = np.flatnonzero(draft.now.groundwater < first)
     low = low[now.terrain[low] >= Terrain.FLAT.value]
     refilled = draft.now.groundwater[low] + now.tuning.works.refill * first[low]

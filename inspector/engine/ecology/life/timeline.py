@@ -27,7 +27,7 @@ from inspector.engine.ecology.request import require_within
 from inspector.engine.ecology.world import World
 from inspector.engine.progress import Progress, unwatched
 
-_FIRST_SPACING = 4
+_FIRST_SPACING = 8
 
 
 def memory_cap(grid: Grid) -> int:

@@ -1,6 +1,7 @@
 """The first state, and the order of a turn (I1)."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -60,12 +61,15 @@ def first_state(world: World) -> State:
         "province": np.zeros(size, np.int32),
         "water_balance": world.moisture,
     }
+    arrays: dict[str, Any] = {
+        name: fields[name].ravel() if name in fields else nothing for name in ARRAY_NAMES
+    }
     state = State(
         origin=origin,
         drainage=world.drainage,
         levels=tuning.life.presets.first_levels,
         direction=warming.draw_direction(request, 0),
-        **{name: fields[name].ravel() if name in fields else nothing for name in ARRAY_NAMES},
+        **arrays,
     )
     return Draft(state).finished()
 

@@ -1,5 +1,7 @@
 """A state as a world, so that every layer, overlay, figure and export shows it."""
 
+from typing import Any
+
 import numpy as np
 from msgspec import structs
 
@@ -9,6 +11,7 @@ from inspector.engine.ecology.life.state import Mark, State
 from inspector.engine.ecology.world import World
 
 _FIELDS, _TOWN, _SOOT = "#dcc463", "#b0705a", "#4d4742"
+TINTS = (("Fields", _FIELDS), ("Town", _TOWN), ("Soot", _SOOT))
 _FULL_FARM, _FULL_TOWN, _FULL_SOOT = 70_000, 120, 160
 
 
@@ -39,7 +42,8 @@ def living_world(state: State) -> LivingWorld:
     fields["food_sites"] = biomass.food_sites(state.bm, state.food_factor)
     for field in fields.values():
         field.flags.writeable = False
-    shaped = {name: field.reshape(first.grid.shape) for name, field in fields.items()}
-    return LivingWorld(
-        **structs.asdict(first) | shaped | {"drainage": state.drainage, "state": state}
-    )
+    shaped: dict[str, Any] = {
+        name: field.reshape(first.grid.shape) for name, field in fields.items()
+    }
+    shaped["drainage"] = state.drainage
+    return LivingWorld(**structs.asdict(first) | shaped, state=state)

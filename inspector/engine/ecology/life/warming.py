@@ -12,7 +12,7 @@ from inspector.engine.ecology.request import PARAMETERS, Request
 from inspector.engine.words import counted
 
 _RECALCULATION_STEP = 5
-_MOST_CROSSINGS = 100
+_MOST_CROSSINGS = 20
 """In one turn. The rest of GAP waits for the next."""
 
 
