@@ -23,8 +23,9 @@ def in_the_window(folder):
             page.desk.open([folder])
             settle(window)
 
-        timer.start()
         report("the three files opened and shown", [milliseconds(load) for _ in range(5)], 500)
+        timer.start()
+        load()
         timer.stop()
         pauses = [1000 * (after - before) for before, after in pairwise(ticks)]
         report("the window's longest pause meanwhile", [max(pauses)])

@@ -10,7 +10,7 @@ from inspector.engine.arithmetic import divide
 from inspector.engine.progress import Progress, unwatched
 from inspector.engine.properties.catalogue import Building, Catalogue, Property
 from inspector.engine.properties.place import Place, Town
-from inspector.engine.properties.value import changes, effect_of, steps, worth_in
+from inspector.engine.properties.value import effect_of, other_changes, own_changes, steps, worth_in
 
 HEAVIEST = 10_000
 """The search for a weight ends here."""
@@ -51,7 +51,8 @@ def _score_by_size(
     )
     unit, slopes = structs.replace(prop.tuning, weight=sign), Counter[int]()
     effect = effect_of(building, key, place.city.population)
-    for level, delta, times in changes(prop, effect, place):
+    own = own_changes(prop, effect, place.city, place.count(prop.tuning.scale))
+    for level, delta, times in own + other_changes(prop, effect, place):
         step = steps(unit, level, delta)
         slopes[step.base * (100 + step.badness)] += times
 

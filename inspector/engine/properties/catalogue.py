@@ -34,6 +34,10 @@ class Tuning(Struct, frozen=True):
     weight: int
     scale: Scale = Scale.CITY
 
+    def __post_init__(self) -> None:
+        if self.high <= self.low:
+            raise ValueError("the high end of a range must be above its low end")
+
 
 class Kind(StrEnum):
     CONSTANT = "constant"

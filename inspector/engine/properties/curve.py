@@ -1,12 +1,20 @@
 """A building's score in one property, against the level of its city."""
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from inspector.engine.properties.catalogue import Building, Property
-from inspector.engine.properties.place import Place
-from inspector.engine.properties.value import Worth, delta_of, effect_of, worth
+from inspector.engine.properties.place import Place, Town
+from inspector.engine.properties.value import (
+    Change,
+    Worth,
+    effect_of,
+    other_changes,
+    own_changes,
+    tally,
+    worth_of,
+)
 
-_SAMPLES = 160
+_SAMPLES = 120
 
 
 class Curve(Struct, frozen=True):
@@ -21,25 +29,26 @@ def score_curve(prop: Property, building: Building, place: Place) -> Curve:
     tuning, city = prop.tuning, place.city
     effect = effect_of(building, prop.id, city.population)
 
-    def at(level: int, among: Place) -> Place:
-        return structs.replace(among, city=structs.replace(city, levels={prop.id: level}))
+    count, others = place.count(tuning.scale), tally(tuning, other_changes(prop, effect, place))
 
-    def reach(level: int) -> tuple[int, int, int]:
-        delta = delta_of(prop, effect, at(level, place).city)
-        return 0, delta, delta + effect.all_cities
+    def changes_at(level: int) -> list[Change]:
+        town = Town(city.name, city.population, {prop.id: level}, city.sources)
+        return own_changes(prop, effect, town, count)
+
+    def reach(level: int) -> list[int]:
+        return [0, *(delta for _, delta, _ in changes_at(level))]
 
     # The AI's decay, and so the change, is one figure above the no-decay amount and another below.
     reaches = {*reach(tuning.low), *reach(tuning.high)}
     edges = {tuning.low + 1 - change for change in reaches}
     edges |= {tuning.high - 1 - change for change in reaches}
     edges |= {source.limit + side for source in prop.sources for side in (0, 1)}
-    alone = Place(city)
-    caring = [level for level in edges if worth(prop, effect, at(level, alone)).exact]
+    caring = [level for level in edges if tally(tuning, changes_at(level))[1]]
     first = min(tuning.low, *caring, tuning.high)
     last = max(tuning.low, *caring, tuning.high)
     margin = (last - first) // 8 + 1
     first, last = first - margin, last + margin
     spread = {first + (last - first) * sample // _SAMPLES for sample in range(_SAMPLES + 1)}
     levels = sorted(spread | {level for level in edges if first < level < last})
-    worths = [worth(prop, effect, at(level, place)) for level in levels]
+    worths = [worth_of(tuning, changes_at(level), others) for level in levels]
     return Curve(levels, worths, (min(caring), max(caring)) if caring else None)

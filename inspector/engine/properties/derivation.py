@@ -27,7 +27,7 @@ def effects_in_words(building: Building, catalogue: Catalogue, population: int) 
             (effect.all_cities, " in all cities"),
         )
         words = [whole(amount, sign=True) + how for amount, how in amounts if amount]
-        parts.append(f"{catalogue.properties[key].name.lower()} {', '.join(words) or 'not scored'}")
+        parts.append(f"{catalogue.properties[key].name.lower()} {', '.join(words) or 'uncounted'}")
     return "; ".join(parts)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from inspector.engine.arithmetic import clamp, divide
-from inspector.engine.properties.amounts import evaluate
+from inspector.engine.properties.amounts import LARGEST, evaluate
 from inspector.engine.properties.catalogue import Kind, Property, Source, Threshold
 
 _MOST_TURNS = 5000
@@ -18,11 +18,12 @@ class Rest(NamedTuple):
 
 def steady_sources(sources: Iterable[Source], population: int) -> int:
     """The total each turn of the sources that do not depend on the level."""
-    return sum(
+    total = sum(
         evaluate(source.amount, population)
         for source in sources
         if source.reaches_city and source.kind in (Kind.CONSTANT, Kind.PER_CITIZEN)
     )
+    return clamp(total, -LARGEST, LARGEST)
 
 
 def next_level(level: int, steady: int, sources: Sequence[Source], population: int = 0) -> int:
@@ -38,7 +39,7 @@ def next_level(level: int, steady: int, sources: Sequence[Source], population: i
         if source.kind is Kind.DECAY and (excess := abs(level) - source.limit) > 0:
             percent = evaluate(source.amount, population)
             loss += max(0, divide((excess + divide(gain, 2)) * percent, 100))
-    return level + gain - (loss if level > 0 else -loss)
+    return clamp(level + gain - (loss if level > 0 else -loss), -LARGEST, LARGEST)
 
 
 @lru_cache(maxsize=2048)
@@ -49,6 +50,8 @@ def resting_level(
     seen = {level}
     for turn in range(_MOST_TURNS):
         after = next_level(level, steady, sources, population)
+        if abs(after) == LARGEST:
+            break
         if after in seen:
             return Rest(level, turn)
         seen.add(level := after)

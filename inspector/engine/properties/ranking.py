@@ -1,16 +1,17 @@
 """Every building's score in one place, in order."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from math import inf
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from inspector.engine.properties.catalogue import Building, Catalogue, Roster
-from inspector.engine.properties.place import Place
-from inspector.engine.properties.value import Effect, effect_of, worth
+from inspector.engine.properties.catalogue import Building, Catalogue, Property, Roster
+from inspector.engine.properties.place import Place, Town
+from inspector.engine.properties.value import Effect, Worth, effect_of, worth
 
 _EXACT_DIGITS = 12
 """Sums that are equal as fractions must tie, whatever the floats' last bits."""
@@ -42,13 +43,43 @@ class Entry(Struct, frozen=True, gc=False):
 
 
 @lru_cache(maxsize=8)
-def _by_effect(roster: Roster, population: int) -> dict[tuple[str, Effect], list[int]]:
+def _by_effect(roster: Roster, population: int) -> dict[str, dict[Effect, list[int]]]:
     """Thousands of buildings have a few hundred effects between them, so each is scored once."""
-    groups = defaultdict(list)
+    groups: dict[str, dict[Effect, list[int]]] = defaultdict(dict)
     for index, building in enumerate(roster.by_id.values()):
         for key in building.touches:
-            groups[key, effect_of(building, key, population)].append(index)
+            groups[key].setdefault(effect_of(building, key, population), []).append(index)
     return groups
+
+
+class _Outline(NamedTuple):
+    """A place as one property sees it. ``levels`` start with the building's own city."""
+
+    population: int
+    levels: tuple[int, ...]
+    sources: int
+    area: int
+    allied: int
+
+
+@lru_cache(maxsize=256)
+def _worths(roster: Roster, prop: Property, seen: _Outline) -> list[tuple[Worth, list[int]]]:
+    """Kept, because a slider changes one property and leaves the others as they were."""
+    city, *others = (
+        Town("", seen.population, {prop.id: level}, {prop.id: seen.sources})
+        for level in seen.levels
+    )
+    place = Place(city, tuple(others), seen.area, seen.allied)
+    groups = _by_effect(roster, seen.population).get(prop.id, {})
+    return [(worth(prop, effect, place), indexes) for effect, indexes in groups.items()]
+
+
+def _all_worths(catalogue: Catalogue, place: Place) -> Iterator[tuple[Worth, list[int]]]:
+    city = place.city
+    for key, prop in catalogue.properties.items():
+        levels = tuple([town.level(key) for town in (city, *place.others)])
+        seen = _Outline(city.population, levels, city.sources.get(key, 0), place.area, place.allied)
+        yield from _worths(catalogue.roster, prop, seen)
 
 
 def _sort_keys(
@@ -69,8 +100,7 @@ def rank(catalogue: Catalogue, place: Place, order: Order = Order.SCORE) -> list
     buildings = list(catalogue.buildings.values())
     count = len(buildings)
     game_scores, scores, exacts = [0] * count, [0] * count, [0.0] * count
-    for (key, effect), indexes in _by_effect(catalogue.roster, place.city.population).items():
-        game_score, score, exact = worth(catalogue.properties[key], effect, place)
+    for (game_score, score, exact), indexes in _all_worths(catalogue, place):
         for index in indexes:
             game_scores[index] += game_score
             scores[index] += score

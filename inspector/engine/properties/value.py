@@ -1,5 +1,7 @@
 """The AI's value of a change in one property, in the mod's integers and exactly."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from inspector.engine.arithmetic import clamp, divide
@@ -7,6 +9,11 @@ from inspector.engine.properties.amounts import evaluate
 from inspector.engine.properties.catalogue import Building, Kind, Property, Tuning
 from inspector.engine.properties.flow import assumed_decay, shift
 from inspector.engine.properties.place import Place, Town
+
+Change = tuple[int, int, int]
+"""One term of a score: a level, the change in it, and how many times it counts."""
+Tally = tuple[int, int]
+"""Some changes' points, and the numerator of their exact score."""
 
 
 class Steps(NamedTuple):
@@ -73,27 +80,39 @@ def delta_of(prop: Property, effect: Effect, city: Town) -> int:
     return effect.fixed + sum(shift(amount, present, decay) for amount in effect.per_turn)
 
 
-def changes(prop: Property, effect: Effect, place: Place) -> list[tuple[int, int, int]]:
-    """The terms of a score, each ``(level, delta, times)``.
+def own_changes(prop: Property, effect: Effect, city: Town, count: int) -> list[Change]:
+    """The local change, and with an all-city amount the two that make the city's own share."""
+    level, delta = city.level(prop.id), delta_of(prop, effect, city)
+    if not effect.all_cities:
+        return [(level, delta, count)]
+    return [(level, delta, count), (level, delta + effect.all_cities, 1), (level, delta, -1)]
 
-    First is the local change. With an all-city amount, the next two make the city's own share,
-    and one follows for each other city.
-    """
-    level, delta = place.city.level(prop.id), delta_of(prop, effect, place.city)
-    terms = [(level, delta, place.count(prop.tuning.scale))]
-    if everywhere := effect.all_cities:
-        terms += [(level, delta + everywhere, 1), (level, delta, -1)]
-        terms += [(town.level(prop.id), everywhere, 1) for town in place.others]
-    return terms
+
+def other_changes(prop: Property, effect: Effect, place: Place) -> list[Change]:
+    if not effect.all_cities:
+        return []
+    levels = Counter(town.level(prop.id) for town in place.others)
+    return [(level, effect.all_cities, times) for level, times in levels.items()]
+
+
+def tally(tuning: Tuning, changes: Iterable[Change]) -> Tally:
+    points = numerator = 0
+    for level, delta, times in changes:
+        points += steps(tuning, level, delta).points * times
+        numerator += _exact_numerator(tuning, level, delta) * times
+    return points, numerator
+
+
+def worth_of(tuning: Tuning, own: Sequence[Change], others: Tally) -> Worth:
+    local, numerator = tally(tuning, own[:1])
+    shared, more = tally(tuning, own[1:])
+    exact = (numerator + more + others[1]) / (tuning.high - tuning.low) ** 2
+    return Worth(divide(local, 100), divide(local + shared + others[0], 100), exact)
 
 
 def worth(prop: Property, effect: Effect, place: Place) -> Worth:
-    tuning, points, numerator = prop.tuning, [], 0
-    for level, delta, times in changes(prop, effect, place):
-        points.append(steps(tuning, level, delta).points * times)
-        numerator += _exact_numerator(tuning, level, delta) * times
-    exact = numerator / (tuning.high - tuning.low) ** 2
-    return Worth(divide(points[0], 100), divide(sum(points), 100), exact)
+    own = own_changes(prop, effect, place.city, place.count(prop.tuning.scale))
+    return worth_of(prop.tuning, own, tally(prop.tuning, other_changes(prop, effect, place)))
 
 
 def worth_in(prop: Property, building: Building, place: Place) -> Worth:

@@ -86,7 +86,9 @@ def _read_all(
             names += walk.files(path) if os.path.isdir(path) else [path]  # noqa: PTH112
         except InputError as error:
             on_error(error)
-    names = list(dict.fromkeys(names))
+    # One file may be named in two ways, and a bundled one must be known under any name.
+    spellings = {os.path.realpath(path): path for path in (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS)}
+    names = list(dict.fromkeys(spellings.setdefault(os.path.realpath(n), n) for n in names))
     files = []
     for done, name in enumerate(names):
 
@@ -129,6 +131,6 @@ def read_mod(
             leave_out(error)
             files = [file for file in files if str(file.source.path) != error.source]
         else:
-            read = [*(file.source for file in files), *walk.controls]
+            read = [*(file.source for file in files), *walk.controls] if files else []
             sources = {source.path: source for source in read}
             return Mod(tuple(paths), sources, catalogue, layers, (*walk.notes, *notes))

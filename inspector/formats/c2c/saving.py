@@ -176,4 +176,5 @@ def save_copy(edited: Mod, folder: Path) -> tuple[Path, ...]:
         if os.path.lexists(path):
             raise InputError("is already there; choose a folder without such a file", path)
     _write_all(copies, {})
-    return (*copies, *(path for path in edited.paths if path not in bundled))
+    replaced = {os.path.realpath(path) for path in (*bundled, BUNDLED_PROPERTIES.parent)}
+    return (*copies, *(path for path in edited.paths if os.path.realpath(path) not in replaced))

@@ -1,7 +1,7 @@
 """Opens, tunes, saves and watches the mod, and knows what is being looked at."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal
 
@@ -65,8 +65,9 @@ class BuildingDesk(QObject):
         self._building = self._property = ""
         self._inputs: object = None
         self.ranking = self.baseline = self._ranking_now()
+        self._asked_for: tuple[str, ...] = ()
         self.loader, self._checker = Job(self), Job(self)
-        self.loader.finished.connect(self._adopt)
+        self.loader.finished.connect(lambda take: take())
         self._checker.finished.connect(self._take_reread)
         for job in (self.loader, self._checker):
             job.failed.connect(workspace.report_problem)
@@ -74,6 +75,7 @@ class BuildingDesk(QObject):
         self._watcher.touched.connect(self._check_disk)
         workspace.changed.connect(self._update)
         workspace.unsaved_work.append(lambda: self.title * self.is_edited)
+        self._update()
 
     @property
     def setup(self) -> BuildingSetup:
@@ -138,15 +140,28 @@ class BuildingDesk(QObject):
 
     def _update(self) -> None:
         workspace = self.workspace
+        if self.setup.paths != self._asked_for:
+            # A whole document has been loaded, whose tunings are for other files.
+            self._asked_for = self.setup.paths
+            self._load([*map(Path, self._asked_for)], self._use)
         cities = (workspace.source, workspace.document.changes, workspace.document.sandbox)
         inputs = (self.saved, self.setup, self.order, workspace.selection, cities)
         if inputs != self._inputs:
             self._inputs = inputs
             ranking = self._ranking_now()
+            self._show_what_was_tuned(ranking.catalogue)
             baseline = Ranking(self.saved.catalogue, ranking.place, self.order)
             known = [self.ranking, self.baseline, ranking, baseline]
             self.ranking, self.baseline = (known[known.index(new)] for new in (ranking, baseline))
             self.changed.emit()
+
+    def _show_what_was_tuned(self, new: Catalogue) -> None:
+        """An undo must happen in plain sight."""
+        if new.roster is self.catalogue.roster:
+            old = self.catalogue.tunings
+            tuned = [key for key, tuning in new.tunings.items() if tuning != old[key]]
+            if tuned and self._property not in tuned:
+                self._property = tuned[0]
 
     def choose_building(self, identifier: str) -> None:
         self._building = identifier
@@ -175,7 +190,7 @@ class BuildingDesk(QObject):
         self, text: str, wanted: dict[str, Tuning], control: str | None = None
     ) -> None:
         opened = self.opened.tunings
-        tunings = {key: tuning for key, tuning in wanted.items() if tuning != opened[key]}
+        tunings = {key: tuning for key, tuning in wanted.items() if tuning != opened.get(key)}
         self._put(text, structs.replace(self.setup, tunings=tunings), control)
 
     def set_in_city(self, part: Literal["levels", "sources"], key: str, value: int) -> None:
@@ -193,15 +208,23 @@ class BuildingDesk(QObject):
 
     def open(self, paths: Sequence[Path]) -> None:
         """Open files or folders, or with none the bundled set. After a fault the old one stays."""
-        self.loader.start(lambda progress: (read_mod(paths, progress), ""))
+        self._load(paths, self._adopt)
 
-    def _adopt(self, result: tuple[Mod, str]) -> None:
-        mod, message = result
+    def _load(self, paths: Sequence[Path], take: Callable[[Mod], None]) -> None:
+        self.loader.start(lambda progress: partial(take, read_mod(paths, progress)))
+
+    def _use(self, mod: Mod, setup: BuildingSetup | None = None) -> None:
+        """``setup`` replaces the document's, whose edits were for other files."""
         self.saved, self.opened = mod, mod.catalogue
         bundled = (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS)
         self._watcher.watch(path for path in mod.sources if path not in bundled)
-        setup = BuildingSetup(tuple(map(str, mod.paths)), {}, self.setup.cities)
-        self.workspace.history.reset("buildings", setup)
+        if setup:
+            self._asked_for = setup.paths
+            self.workspace.history.reset("buildings", setup)
+        self._update()
+
+    def _adopt(self, mod: Mod, message: str = "") -> None:
+        self._use(mod, BuildingSetup(tuple(map(str, mod.paths)), {}, self.setup.cities))
         if mod.notes:
             message += f" {mod.notes[0]}" + " More is listed under Report." * (len(mod.notes) > 1)
         self.workspace.notified.emit(message.strip(), False)
@@ -233,7 +256,7 @@ class BuildingDesk(QObject):
             self.workspace.report_problem(error)
             return
         message = f"Saved a copy in {folder}. It is now the open set."
-        self.loader.start(lambda progress: (read_mod(paths, progress), message))
+        self._load(paths, partial(self._adopt, message=message))
 
     def _check_disk(self) -> None:
         saved = self.saved
@@ -251,4 +274,4 @@ class BuildingDesk(QObject):
             cause = "changed on disk while you have unsaved edits. Reload takes the disk's version."
             self.workspace.report_problem(InputError(cause, self.title))
         else:
-            self._adopt((fresh, f"{self.title} changed on disk and was reloaded."))
+            self._adopt(fresh, f"{self.title} changed on disk and was reloaded.")

@@ -1,6 +1,9 @@
 """The chosen building's score against the city's level."""
 
+import math
+
 import pyqtgraph as pg
+from msgspec import structs
 
 from inspector.engine.properties.catalogue import Property
 from inspector.engine.properties.curve import Curve, score_curve
@@ -9,6 +12,8 @@ from inspector.models.buildings.desk import BuildingDesk
 from inspector.views.theme import current_theme, mix
 from inspector.views.widgets.basics import LiveView, column, label
 from inspector.views.widgets.plots import Plot
+
+_ROUND = (1, 1.5, 2, 3, 5, 7.5, 10)
 
 
 def _caption(prop: Property, curve: Curve) -> str:
@@ -22,12 +27,20 @@ def _caption(prop: Property, curve: Curve) -> str:
     )
 
 
+def _roomy(figure: float) -> float:
+    """The next round figure away from 0. An axis that seldom changes is seldom repainted."""
+    if not figure:
+        return 0
+    unit = 10 ** math.floor(math.log10(abs(figure)))
+    return math.copysign(next(n * unit for n in _ROUND if n * unit >= abs(figure)), figure)
+
+
 class CurveView(LiveView):
     def __init__(self, desk: BuildingDesk) -> None:
         super().__init__(desk.workspace, desk.changed)
         self._desk = desk
         self._across = ""
-        self.curve: Curve | None = None
+        self._drawn: object = None
         self.caption = label(wrap=True)
         self.plot = Plot("The score against the city's level", "Level", "Score")
         self._range = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))
@@ -42,9 +55,16 @@ class CurveView(LiveView):
         prop, building = desk.plotted, desk.building
         plot.setVisible(bool(prop and building))
         if prop is None or building is None:
+            self._drawn = None
             self.caption.setText("There is no building to plot.")
             return
-        self.curve = curve = score_curve(prop, building, desk.place)
+        plot.mark(desk.place.city.level(prop.id))
+        # The city's own level moves only the marker.
+        place = structs.replace(desk.place, city=structs.replace(desk.place.city, levels={}))
+        if (prop, building, place, theme) == self._drawn:
+            return
+        self._drawn = (prop, building, place, theme)
+        curve = score_curve(prop, building, place)
         plot.restyle()
         if prop.name != self._across:
             self._across = prop.name
@@ -52,7 +72,9 @@ class CurveView(LiveView):
         self._range.setBrush(mix(theme.base, theme.gold, 0.14))
         self._range.setRegion((prop.tuning.low, prop.tuning.high))
         scores, exacts = ([getattr(w, part) for w in curve.worths] for part in ("score", "exact"))
+        figures = [0, *scores, *exacts]
+        heights = (_roomy(min(figures)), _roomy(max(figures))) if any(figures) else (-1, 1)
+        plot.setRange(xRange=(curve.levels[0], curve.levels[-1]), yRange=heights, padding=0.03)
         plot.draw_line("Score", curve.levels, scores, theme.gold)
         plot.draw_line("Exact", curve.levels, exacts, theme.text, dashed=True)
-        plot.mark(desk.place.city.level(prop.id))
         self.caption.setText(_caption(prop, curve))

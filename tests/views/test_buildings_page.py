@@ -1,0 +1,229 @@
+import csv
+
+import msgspec
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from inspector.engine.properties.catalogue import Scale
+from inspector.formats.c2c.reader import read_mod
+from inspector.models.buildings.setup import BuildingSetup
+from inspector.models.jobs import settle
+from inspector.models.workspace import SANDBOX
+from inspector.views.widgets.difference_dialog import DifferenceDialog
+from tests import gestures as do
+from tests.formats.c2c.texts import amounts, building, prop, source, tags, write
+
+FIRE = "PROPERTY_FLAMMABILITY"
+MOVED, NAME, SCORE = 1, 2, 3
+
+
+@pytest.fixture
+def page(window):
+    return do.page(window, "buildings")
+
+
+@pytest.fixture
+def mod_file(page, window, tmp_path):
+    write(tmp_path, building("hut", Properties=amounts(fire=-100)))
+    path = write(tmp_path, prop("fire", iAIWeight=-100))
+    page.bar.open_paths([tmp_path])
+    settle(window)
+    return path
+
+
+def pick(page, name):
+    table = page.ranking.table
+    do.click_cell(table, do.column_texts(table, NAME).index(name), NAME)
+
+
+def cell_of(page, name, column):
+    table = page.ranking.table
+    return do.column_texts(table, column)[do.column_texts(table, NAME).index(name)]
+
+
+def detail(page, title):
+    do.click_tab(page.details, title)
+    settle(page.window())
+    return page.details.currentWidget().content
+
+
+def save(page):
+    do.click(page.bar.save)
+    dialog = next(each for each in page.findChildren(DifferenceDialog) if each.isVisible())
+    text = dialog.text.toPlainText()
+    do.click(dialog.save)
+    page.window().activateWindow()
+    settle(page.window())
+    return text
+
+
+def test_a_typed_level_reaches_the_ranking_and_the_steps(page):
+    pick(page, "Fire Station")
+    for level, score, points in ((300, "37", "3750"), (450, "46", "4675")):
+        do.type_number(page.gauges.gauges[0], level)
+        assert cell_of(page, "Fire Station", SCORE) == score
+        model = page.derivation.tree.model()
+        assert model.index(3, 1, model.index(0, 0)).data() == points
+    assert page.verdict.text().startswith("Fire Station is worth 46 in Emberwick (exactly 46.88)")
+
+
+def test_a_gauge_is_dragged_in_one_undo_step_and_takes_keys(page, window):
+    bar, start = page.gauges.gauges[0].bar, page.desk.place.city.level(FIRE)
+    points = [QPoint(round(bar.x_of(level)), 8) for level in (start, 350, 450)]
+    QTest.mousePress(bar, do.LEFT, pos=points[0])
+    assert page.desk.place.city.level(FIRE) == start
+    for point in points[1:]:
+        QTest.mouseMove(bar, point)
+    QTest.mouseRelease(bar, do.LEFT, pos=points[-1])
+    assert page.desk.place.city.level(FIRE) == pytest.approx(450, abs=3)
+    do.undo(window)
+    assert bar.value() == start
+    QTest.keyClick(bar, Qt.Key.Key_Right)
+    assert page.desk.place.city.level(FIRE) == start + 4
+    do.click(page.gauges.reset)
+    assert bar.value() == start
+
+
+def test_each_city_keeps_its_levels(page, window):
+    gauge = page.gauges.gauges[0]
+    do.type_number(gauge, 777)
+    do.select_city(window, "Fennick")
+    assert gauge.spin.value() == 120
+    assert "30 for each of 4 citizens" in page.gauges.reason.text()
+    window.workspace.select(SANDBOX)
+    assert (gauge.spin.value(), page.tuner.scale.itemText(2)) == (300, "Player: 24 cities")
+    do.select_city(window, "Emberwick")
+    assert (gauge.spin.value(), gauge.where.text()) == (777, "over")
+
+
+def test_tuning_marks_what_moved(page, window):
+    assert not any(do.column_texts(page.ranking.table, MOVED))
+    do.drag(page.tuner.numbers["weight"].slider, -150, -200)
+    assert cell_of(page, "Fire Station", MOVED).startswith("▲")
+    assert cell_of(page, "Police Station", MOVED).startswith("▼")
+    do.choose(page.tuner.which, "Crime")
+    do.undo(window)
+    assert not any(do.column_texts(page.ranking.table, MOVED))
+    assert page.tuner.which.currentText() == "Flammability"
+    do.choose(page.tuner.scale, "Player: 15 cities")
+    assert page.desk.tuned.tuning.scale is Scale.PLAYER
+    assert cell_of(page, "Fire Station", SCORE) == str(3375 * 15 // 100)
+    do.click(page.bar.revert)
+    assert not page.desk.is_edited
+
+
+def test_the_ends_of_a_range_cannot_cross(page):
+    for _ in range(2):
+        do.type_number(page.tuner.numbers["low"], 9000)
+        assert page.tuner.numbers["low"].spin.value() == page.desk.tuned.tuning.low == 499
+
+
+def test_search_order_and_export(page, tmp_path, monkeypatch):
+    ranking, path = page.ranking, tmp_path / "out.csv"
+    QTest.keyClicks(ranking.search, "FIRE flam")
+    assert do.column_texts(ranking.table, NAME) == ["Fire Code", "Fire Station", "Fire Watch"]
+    do.choose(ranking.order, "Score per cost")
+    names = do.column_texts(ranking.table, NAME)
+    assert names == ["Fire Code", "Fire Watch", "Fire Station"]
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    do.click(ranking.export)
+    assert [r["name"] for r in csv.DictReader(path.read_text("utf-8-sig").splitlines())] == names
+    do.click_heading(ranking.table, 4)
+    assert ranking.order.currentText() == "Exact score"
+
+
+def test_the_plot_and_the_forecast(page, window):
+    pick(page, "Fire Station")
+    assert "at flammability 101 and gives up above 599" in detail(page, "Score").caption.text()
+    pick(page, "Police Station")
+    view = detail(page, "Forecast")
+    assert view.result.built[-1] < 200 < view.result.without[-1]
+    assert do.column_texts(view.table)[0] == "Pickpockets"
+    assert do.column_texts(view.table, 2)[0].startswith("goes in turn")
+    view.sources.setValue(30)
+    settle(window)
+    assert view.caption.text().startswith("Crime comes to rest at 485;")
+
+
+def test_the_report(page, window):
+    do.type_number(page.gauges.gauges[0], 303)
+    report = detail(page, "Report")
+    assert do.column_texts(report.truncated) == ["Rain Barrels"]
+    assert "Quillon" in do.column_texts(report.outside)
+    pick(page, "Fire Station")
+    do.click_tab(report.parts, "Overtaking")
+    view = report.overtaking.content
+    do.choose(view.rival, "Hospital")
+    settle(window)
+    do.click(view.use)
+    assert int(cell_of(page, "Fire Station", SCORE)) == int(cell_of(page, "Hospital", SCORE)) + 1
+
+
+def test_saving_shows_the_difference_and_undo_passes_back_over_it(page, window, mod_file):
+    before = mod_file.read_bytes()
+    do.type_number(page.tuner.numbers["weight"], -40)
+    assert any(name() for name in window.workspace.unsaved_work)
+    assert "+\t\t<iAIWeight>-40</iAIWeight>" in save(page)
+    assert mod_file.read_bytes() == before.replace(b"-100", b"-40")
+    assert not any(name() for name in window.workspace.unsaved_work)
+    do.undo(window)
+    save(page)
+    assert mod_file.read_bytes() == before
+
+
+def test_a_setup_is_plain_data_that_another_window_can_take_up(page, mod_file, make_window):
+    do.type_number(page.tuner.numbers["weight"], -40)
+    do.type_number(page.gauges.gauges[0], 77)
+    setup = msgspec.json.decode(msgspec.json.encode(page.desk.setup), type=BuildingSetup)
+    other = make_window()
+    other.workspace.history.reset("buildings", setup)
+    again = do.page(other, "buildings")
+    assert (again.desk.saved.paths, again.desk.is_edited) == ((mod_file.parent,), True)
+    assert again.verdict.text() == page.verdict.text()
+
+
+def test_the_bundled_set_is_saved_as_a_copy(page, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    do.type_number(page.tuner.numbers["high"], 640)
+    save(page)
+    assert read_mod([tmp_path]).catalogue.tunings[FIRE].high == 640
+    assert (page.desk.saved.is_bundled, page.desk.is_edited) == (False, False)
+
+
+def test_an_outside_edit_reloads_unless_there_are_edits(page, window, mod_file, qtbot):
+    weight = page.tuner.numbers["weight"]
+    write(mod_file.parent, prop("fire", iAIWeight=-7))
+    qtbot.waitUntil(lambda: weight.spin.value() == -7)
+    do.type_number(weight, -8)
+    write(mod_file.parent, prop("fire", iAIWeight=-9))
+    qtbot.waitUntil(lambda: "unsaved edits" in window.banner.message.text())
+    save(page)
+    assert "nothing was saved" in window.banner.message.text()
+    assert (weight.spin.value(), b">-9<" in mod_file.read_bytes()) == (-8, True)
+
+
+def test_a_bad_file_leaves_the_page_and_python_is_reported(page, window, tmp_path):
+    (tmp_path / "bad.xml").write_text("<a>\n</b>")
+    page.bar.open_paths([tmp_path / "bad.xml"])
+    settle(window)
+    assert "bad.xml:2" in window.banner.message.text()
+    assert page.ranking.count.text() == "26 buildings"
+    odd = building("a", PropertyManipulators=source("crime", tags(Python="f")))
+    page.bar.open_paths([write(tmp_path, odd)])
+    settle(window)
+    assert "Python" in do.column_texts(detail(page, "Report").notes)[-1]
+
+
+@pytest.mark.parametrize(
+    "entry", ["<!--<PropertyInfo>-->", prop("x", iOperationalRangeMax=2**31 - 1)]
+)
+def test_every_view_copes_with_files_that_hold_next_to_nothing(page, window, tmp_path, entry):
+    page.bar.open_paths([write(tmp_path, entry)])
+    settle(window)
+    for title in ("Score", "Forecast", "Report"):
+        view = detail(page, title)
+    do.click_tab(view.parts, "Overtaking")
+    settle(window)
+    assert page.verdict.text() == "These files define no building."
