@@ -4,6 +4,8 @@ python3 packaging/check.py [PYTEST ARGUMENTS]   the tests
 python3 packaging/check.py lint                 ruff, mypy and import-linter
 python3 packaging/check.py benchmark [NAME...]  the benchmarks
 python3 packaging/check.py screenshots          remake the pictures in docs/
+python3 packaging/check.py install [WAY...]     install as users do: wheel, git, frozen
+python3 packaging/check.py fuzz [PARSER...]     feed damaged files to the parsers
 """
 
 import sys
@@ -20,6 +22,8 @@ _TASKS = {
     ],
     "benchmark": [["-m", "tests.benchmarks"]],
     "screenshots": [["docs/screenshots.py"]],
+    "install": [["packaging/installs.py"]],
+    "fuzz": [["-m", "tests.fuzz"]],
 }
 
 if __name__ == "__main__":

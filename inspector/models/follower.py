@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
+from inspector.engine.empire.news import is_same_game
 from inspector.engine.errors import InputError
 from inspector.engine.progress import Progress
 from inspector.formats.civ2.save import SAVE_ENDINGS
 from inspector.models.jobs import Job
-from inspector.models.source import Choices, Source, load_source
+from inspector.models.source import AS_SAVED, Source, load_source
 from inspector.models.workspace import Workspace
 
 _QUIET_MS = 300
@@ -54,7 +55,7 @@ def _stamps(open_file: Path, whole_folder: bool) -> _Stamps:
 
 
 def _look(
-    open_file: Path, whole_folder: bool, known: _Stamps, choices: Choices, progress: Progress
+    open_file: Path, whole_folder: bool, known: _Stamps, earlier: Source, progress: Progress
 ) -> _Find:
     stamps = _stamps(open_file, whole_folder)
     changed = [path for path, stamp in stamps.items() if known.get(path) != stamp]
@@ -62,7 +63,12 @@ def _look(
         return _Find(stamps, None)
     newest = max(changed, key=stamps.__getitem__)
     try:
-        source = load_source(newest, progress, choices)
+        source = load_source(newest, progress, earlier.choices)
+        # What was chosen for one game says nothing about another.
+        if earlier.choices != AS_SAVED and not is_same_game(
+            earlier.survey.game, source.survey.game
+        ):
+            source = load_source(newest, progress)
     except InputError as error:
         return _Find(stamps, error)
     if _stamps(newest, False).get(newest) != stamps[newest]:
@@ -107,9 +113,9 @@ class Follower(QObject):
 
     def _check(self) -> None:
         path, known = self._workspace.source.path, self._known
-        whole_folder, choices = self.mode is Following.FOLDER, self._workspace.source.choices
+        whole_folder, source = self.mode is Following.FOLDER, self._workspace.source
         if path and self.mode is not Following.OFF:
-            self.job.start(lambda progress: _look(path, whole_folder, known, choices, progress))
+            self.job.start(lambda progress: _look(path, whole_folder, known, source, progress))
 
     def _on_find(self, find: _Find) -> None:
         stamps, outcome = find

@@ -9,7 +9,10 @@ from inspector.views.art import density_of, draw_icon, picture
 TERRAIN_ART = (
     "desert", "plains", "grassland", "forest", "hills", "mountains",
     "tundra", "glacier", "swamp", "jungle", "ocean",
+    *["tundra"] * 5,
 )  # fmt: skip
+_ADDED_TERRAIN = ("#8a6bb8", "#c9823c", "#3fa39a", "#b85a74", "#5f6670")
+"""The Patch Project's five extra terrains can be anything, so only a tint tells them apart."""
 UNEXPLORED = QColor("#1b1d24")
 RIVER_BLUE = QColor("#2f7fd1")
 _ROAD, _RAILROAD = QColor(110, 76, 40, 170), QColor(40, 40, 46, 200)
@@ -43,6 +46,17 @@ def river_pen(height: float) -> QPen:
     return QPen(RIVER_BLUE, max(2.0, height / 8), c=Qt.PenCapStyle.RoundCap)
 
 
+def paint_tint(painter: QPainter, centre: QPointF, height: float, terrain: int) -> None:
+    if terrain > OCEAN:
+        painter.save()
+        tint = QColor(_ADDED_TERRAIN[terrain - OCEAN - 1])
+        tint.setAlpha(170)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint)
+        painter.drawPolygon(diamond(centre, height))
+        painter.restore()
+
+
 def paint_ground(painter: QPainter, centre: QPointF, height: float, tile: Tile) -> None:
     # Drawn a little large, so that no seam shows between tiles.
     art = picture(
@@ -52,6 +66,7 @@ def paint_ground(painter: QPainter, centre: QPointF, height: float, tile: Tile) 
     area.moveCenter(centre)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawPixmap(area, art, QRectF(art.rect()))
+    paint_tint(painter, centre, height, tile.terrain)
 
 
 def paint_features(

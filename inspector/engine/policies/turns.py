@@ -4,7 +4,7 @@ from msgspec import Struct, structs
 
 from inspector.engine.errors import InputError
 from inspector.engine.policies.requirements import Context, judge
-from inspector.engine.policies.ruleset import Multiplier, Positions, Ruleset
+from inspector.engine.policies.ruleset import Multiplier
 
 
 class Setting(Struct, frozen=True):
@@ -22,16 +22,6 @@ def first_setting(multiplier: Multiplier) -> Setting:
 def is_locked(multiplier: Multiplier, context: Context) -> bool:
     """Only a row that fails locks a slider. One that cannot be decided leaves it to be tried."""
     return bool(judge(multiplier.reqs, context).failed)
-
-
-def in_force(ruleset: Ruleset, targets: Positions, context: Context) -> Positions:
-    """The values once the targets have taken hold. A locked slider goes on at its default."""
-    return tuple(
-        default if multiplier.reqs and is_locked(multiplier, context) else target
-        for multiplier, target, default in zip(
-            ruleset.multipliers, targets, ruleset.defaults, strict=True
-        )
-    )
 
 
 def request(multiplier: Multiplier, setting: Setting, target: int) -> Setting:

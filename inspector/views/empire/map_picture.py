@@ -13,7 +13,14 @@ from PySide6.QtSvg import QSvgRenderer
 from inspector.engine.empire.tiles import Map, Position
 from inspector.engine.progress import Progress
 from inspector.formats.bundled import resource
-from inspector.views.tile_art import TERRAIN_ART, UNEXPLORED, paint_spokes, river_banks, river_pen
+from inspector.views.tile_art import (
+    TERRAIN_ART,
+    UNEXPLORED,
+    paint_spokes,
+    paint_tint,
+    river_banks,
+    river_pen,
+)
 
 TILE_PIXELS = 12
 """A tile's height in the picture. Closer views paint the tiles afresh."""
@@ -55,11 +62,12 @@ def tiles_in(land: Map, area: QRectF) -> Iterator[Position]:
             yield x, y
 
 
-def _sprite(name: str) -> QImage:
+def _sprite(terrain: int) -> QImage:
     sprite = QImage(2 * TILE_PIXELS + 4, TILE_PIXELS + 2, QImage.Format.Format_ARGB32_Premultiplied)
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
-        QSvgRenderer(str(resource(f"art/terrain/{name}.svg"))).render(painter)
+        QSvgRenderer(str(resource(f"art/terrain/{TERRAIN_ART[terrain]}.svg"))).render(painter)
+        paint_tint(painter, QRectF(sprite.rect()).center(), TILE_PIXELS + 1, terrain)
     return sprite
 
 
@@ -67,7 +75,7 @@ def draw_map(land: Map, viewers: tuple[int, ...], progress: Progress) -> MapPict
     size = map_size(land)
     image = QImage((size * TILE_PIXELS).toSize(), QImage.Format.Format_RGB32)
     image.fill(UNEXPLORED)
-    sprites = [_sprite(name) for name in TERRAIN_ART]
+    sprites = [_sprite(terrain) for terrain in range(len(TERRAIN_ART))]
     known = [
         place for place in tiles_in(land, QRectF(QPointF(), size)) if _knows(land, viewers, place)
     ]

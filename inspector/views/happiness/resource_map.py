@@ -149,7 +149,7 @@ class ResourceMap(QWidget):
 
     def _paint_tiles(self, painter: QPainter, report: CityReport, height: float) -> list[int]:
         """Return the tiles that the city can work."""
-        realm, city, land = report.realm, report.city, report.realm.game.map
+        realm, city, land = report.realm, report.city, report.realm.game.map_of(report.city)
         known = {
             index: place
             for index, place in enumerate(realm.radius(city.slot))

@@ -159,5 +159,5 @@ def test_a_target_takes_hold_at_the_end_of_a_turn_and_is_held():
 def test_a_locked_slider_goes_on_at_its_default():
     slider = Multiplier("M", 0, 10, 1, 3, reqs=(Requirement("Tech", "Flight", "Player"),))
     ruleset = Ruleset("", (slider,))
-    assert turns.in_force(ruleset, (8,), CITY) == (3,)
-    assert turns.in_force(ruleset, (8,), context_of(advances=["Flight"])) == (8,)
+    assert turns.is_locked(ruleset.multipliers[0], CITY)
+    assert not turns.is_locked(ruleset.multipliers[0], context_of(advances=["Flight"]))

@@ -1,0 +1,7 @@
+"""What the frozen programs run."""
+
+import sys
+
+from inspector.cli.window import main
+
+sys.exit(main())
