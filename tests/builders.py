@@ -190,3 +190,29 @@ class SaveFile:
 
     def survey(self):
         return Survey(parse_save(self.pack(), default_rules()))
+
+
+def rules_txt(*only, test_of_time=False, tag="", first_unhappy_size=7, terrains=11):
+    """A RULES.TXT with every section, or ``only`` some. Each name begins with ``tag``."""
+    cosmic = [3, 2, 2, 10, 10, 1, 2, first_unhappy_size, 14, 8, 12, 10, 20, 3, 3, 8, 0, 50, 50, 10]
+
+    def ground(food):
+        row = "{}Land {}, 1,2, {},1,0, yes, 1,5,5, yes, 1,5,3, Pln, no"
+        return [row.format(tag, number, food) for number in range(3 * terrains)]
+
+    sections = {
+        "COSMIC": [*cosmic, 75, 5, *[0] * 10 * test_of_time],
+        "CIVILIZE": [f"{tag}Idea {row}, 4,-2, nil, nil, 0, 0" for row in range(93)],
+        "IMPROVE": [f"{tag}Hall {row}, 4, 1, nil," for row in range(67 + test_of_time)],
+        "ENDWONDER": ["nil,"] * 27 + ["X64," if test_of_time else "RR,"],
+        "UNITS": [
+            f"{tag}Troop {row}, nil, 0, 1.,0, 1a,1d, 1h,1f, 4,0, 0, nil, 0" for row in range(54)
+        ],
+        "TERRAIN": ground(2),
+        **({"TERRAIN1": ground(5)} if test_of_time else {}),
+        "GOVERNMENTS": [f"{tag}Regime {row}, Mr., Mrs." for row in range(7)],
+        "LEADERS": [f"Him, Her, 0, 1, 1, {tag}Folk {row}, Folkish, 0, 1, 1" for row in range(21)],
+        "DIFFICULTY": [f"{tag}Level {row}" for row in range(6)],
+    }
+    blocks = ([f"@{name}", *sections[name], ""] for name in only or sections)
+    return "\n".join(str(line) for block in blocks for line in block)

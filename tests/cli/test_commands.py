@@ -8,7 +8,9 @@ import pytest
 
 from inspector.cli import qt_check
 from inspector.engine.errors import InputError
-from tests.builders import CityRecord, SaveFile
+from inspector.formats.civ2.map_file import read_map
+from inspector.models.source import load_source
+from tests.builders import CityRecord, SaveFile, rules_txt
 
 ROOT = Path(__file__).parents[2]
 CITIES = [CityRecord("St. Étienne", unhappy=2), CityRecord("Bonn", (30, 10), owner=2, size=5)]
@@ -163,3 +165,23 @@ def test_a_missing_library_gives_the_line_that_installs_it(monkeypatch):
     monkeypatch.setattr(qt_check.shutil, "which", lambda name: name == "apt-get")
     with pytest.raises(InputError, match=r"sudo apt-get install libegl1 libxcb-cursor0$"):
         qt_check.require_qt()
+
+
+def test_the_rules_beside_a_save_are_used_and_named(command, save):
+    save.with_name("rules.txt").write_text(rules_txt(first_unhappy_size=34))
+    result = json.loads(command("explain", save, "--json", "--difficulty", "deity")[1])
+    assert (result["rules"]["cosmic"], result["rules"]["terrain1"]) == ("rules.txt", None)
+    assert result["cities"][0]["unhappy"] == 0
+    assert "is 34" in result["warnings"][0]
+    assert "Rules: rules.txt beside the file\nWarning: In rules.txt" in command("advise", save)[1]
+
+
+def test_the_windowed_program_needs_no_streams(save):
+    script = (
+        "import sys; from inspector.cli.window import main; sys.stdout = sys.stderr = None; "
+        "sys.exit(main())"
+    )
+    command = [sys.executable, "-c", script, "world", "--size", "64x32", "--turns", "2", "--out"]
+    assert subprocess.run([*command, save.with_name("w.mp")], cwd=ROOT).returncode == 0
+    game = load_source(save.with_name("w.mp")).survey.game
+    assert game.map.cells[::6] == read_map(save.with_name("w.mp")).tiles

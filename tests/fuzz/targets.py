@@ -1,0 +1,118 @@
+"""The parsers to fuzz. To add one, add a line to ``TARGETS``."""
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from inspector.engine.empire.derivation import derive
+from inspector.engine.empire.survey import Survey
+from inspector.engine.errors import InputError
+from inspector.engine.policies.lint import lint
+from inspector.engine.policies.table import tables
+from inspector.formats.bundled import resource
+from inspector.formats.c2c.reader import read_mod
+from inspector.formats.city_report import report_json, report_text
+from inspector.formats.civ2.gathering import GameFiles
+from inspector.formats.civ2.map_file import Civ2Map, map_bytes
+from inspector.formats.civ2.opening import doubts, open_game
+from inspector.formats.civ2.rules import rules_file
+from inspector.formats.freeciv.reader import read_ruleset
+from inspector.formats.world.tuning_file import read_tuning
+from tests.builders import VERSIONS, CityRecord, SaveFile, UnitRecord, rules_txt
+from tests.fuzz.damage import damaged
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+class Target(NamedTuple):
+    """``use`` reads the file and uses the result, since a fault can get past the reader."""
+
+    file_name: str
+    whole: bytes
+    use: Callable[[Path], object]
+    is_text: bool = True
+
+    def inputs(self, numbers):
+        """The same number always gives the same input."""
+        telling = None
+        if not self.is_text:
+            size = len(self.whole)
+            # Most of a save is never read: aim at the start, the end, and around each value.
+            filled = [at + near for at in range(size) if self.whole[at] for near in (0, 1)]
+            telling = [*range(100), *range(size - 400, size), *filled[:400], *range(640, 960)]
+        return (damaged(self.whole, random.Random(number), telling) for number in numbers)
+
+    def accepts(self, path):
+        try:
+            self.use(path)
+        except InputError:
+            return False
+        return True
+
+
+def _save(version):
+    late = version >= 50
+    cities = [
+        CityRecord(routes=[(1, 2)], buildings=[1, 4], specialists=[2]),
+        CityRecord("Bonn", (20, 4), layer=late, producing=-4),
+    ]
+    units = [UnitRecord(), UnitRecord((14, 10), home=1)]
+    extras = {"maps": 2, "placed_specials": {1: 1}} if late else {}
+    return SaveFile(cities, units, version, wonders={1: 0}, **extras).pack()
+
+
+def _play(files):
+    opened = open_game(files)
+    survey = Survey(opened.game)
+    doubts(opened, survey)
+    for report in survey.reports(every_civ=True):
+        report_text(report), report_json(report), derive(report), report.trouble
+
+
+def _open(path):
+    _play(GameFiles(path.name, path.read_bytes()))
+
+
+_PLAIN_SAVE = _save(50)
+
+
+def _play_by(path):
+    _play(GameFiles("plain.sav", _PLAIN_SAVE, (rules_file(path),)))
+
+
+def _tabulate(path):
+    lint(read_ruleset(path, lenient=True).ruleset)
+    tables(read_ruleset(path).ruleset)
+
+
+def _first_entries(name, closing, count):
+    """A bundled XML file, cut down so that ten thousand readings stay quick."""
+    entries = resource(f"properties/{name}").read_bytes().split(closing)
+    return closing.join([*entries[:-1][:count], entries[-1]])
+
+
+_FEW_PROPERTIES = _first_entries("CIV4PropertyInfos.xml", b"</PropertyInfo>", 1)
+_FEW_BUILDINGS = _first_entries("CIV4BuildingInfos.xml", b"</BuildingInfo>", 3)
+_RULES_TOML = b"""format = 1
+advances = [%b]
+units = [{ name = "Serf", domain = 0, attack = 1, role = 5, cost = 40, needs = "A7" }]
+[cosmic]
+food_box_rows = 10
+food_per_citizen = 2
+riot_factor = 14
+communism_palace_distance = 3
+""" % b", ".join(b'"A%d"' % row for row in range(90))
+
+TARGETS = {
+    **{f"save-{version}": Target("a.sav", _save(version), _open, False) for version in VERSIONS},
+    "map": Target("a.mp", map_bytes(Civ2Map(10, 10, bytes(range(100)))), _open, False),
+    "rules-txt": Target("RULES.TXT", rules_txt(test_of_time=True).encode(), _play_by),
+    "rules-toml": Target("rules.toml", _RULES_TOML, _play_by),
+    "freeciv": Target(
+        "a.ruleset", (SAMPLES / "policies-freeciv-3.0.ruleset").read_bytes(), _tabulate
+    ),
+    "ecology": Target("a.toml", (SAMPLES / "ecology-format-1.toml").read_bytes(), read_tuning),
+    "c2c-properties": Target("a.xml", _FEW_PROPERTIES, lambda path: read_mod([path])),
+    "c2c-buildings": Target("a.xml", _FEW_BUILDINGS, lambda path: read_mod([path])),
+}
