@@ -42,8 +42,18 @@ def in_the_window(folder):
         for place in range(1, page.details.count()):
             page.details.setCurrentIndex(place)
             shown(window)
-            times = painted_steps(sliders["weight"].slider, range(-300, 0, 4))
+            # Weights not tried before, so that no score is remembered.
+            times = painted_steps(sliders["weight"].slider, range(place - 300, 0, 4))
             report(f"a weight step, with “{page.details.tabText(place)}” open", times, 16)
+
+        window.open_at_once(real_file("civ2/saves/g53-t0205.sav"))
+        page.details.setCurrentIndex(0)
+        page.desk.choose_property("PROPERTY_FLAMMABILITY")
+        page.desk.choose_building("BUILDING_FIRE_CODE")
+        shown(window)
+        times = painted_steps(sliders["weight"].slider, range(-200, 0, 3))
+        cities = 1 + len(page.desk.place.others)
+        report(f"a weight step, with the shares of {cities} cities listed", times, 16)
 
 
 def main():

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from inspector.engine.properties.catalogue import Scale
 from inspector.formats.c2c.reader import read_mod
@@ -140,7 +140,7 @@ def test_the_plot_and_the_forecast(page, window):
     pick(page, "Police Station")
     view = detail(page, "Forecast")
     assert view.result.built[-1] < 200 < view.result.without[-1]
-    assert do.column_texts(view.table)[0] == "Pickpockets"
+    assert do.column_texts(view.table)[0] == "Pickpockets: happiness −1"
     assert do.column_texts(view.table, 2)[0].startswith("goes in turn")
     view.sources.setValue(30)
     settle(window)
@@ -171,6 +171,16 @@ def test_saving_shows_the_difference_and_undo_passes_back_over_it(page, window, 
     do.undo(window)
     save(page)
     assert mod_file.read_bytes() == before
+
+
+@pytest.mark.parametrize("discard", [False, True])
+def test_opening_asks_about_unsaved_tuning(page, window, mod_file, monkeypatch, discard):
+    answer = QMessageBox.StandardButton.Discard if discard else QMessageBox.StandardButton.Cancel
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: answer)
+    do.type_number(page.tuner.numbers["weight"], -40)
+    next(action for action in page.bar.menu.actions() if "Reload" in action.text()).trigger()
+    settle(window)
+    assert page.tuner.numbers["weight"].spin.value() == (-100 if discard else -40)
 
 
 def test_a_setup_is_plain_data_that_another_window_can_take_up(page, mod_file, make_window):

@@ -41,7 +41,7 @@ def _source_term(prop: Property, source: Source, city: Town) -> Term:
     decay = assumed_decay(prop, city.level(prop.id))
     notes = [
         f"100 × {whole(present + amount)} ÷ {decay} − 100 × {whole(present)} ÷ {decay}: "
-        f"the equilibrium's shift at {decay}% decay"
+        f"new equilibrium less old, at {decay}% decay"
     ]
     if not isinstance(source.amount, int):
         notes.insert(0, formula(source.amount))

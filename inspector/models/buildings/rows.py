@@ -119,24 +119,25 @@ class ThresholdRow(NamedTuple):
 def _threshold_name(catalogue: Catalogue, stay: Stay) -> Cell:
     key, band = stay
     facts = [f"{name_of(key)} from {whole(band.low)} to {whole(band.high)}"]
-    tone = Tone.PLAIN
+    name, tone, gifts = name_of(band.building), Tone.PLAIN, []
     if building := catalogue.buildings.get(band.building):
-        gives = {"Happiness": building.happiness, "Health": building.health}
-        facts += [f"{what} {whole(amount, sign=True)}" for what, amount in gives.items() if amount]
+        gives = {"happiness": building.happiness, "health": building.health}
+        gifts = [f"{what} {whole(amount, sign=True)}" for what, amount in gives.items() if amount]
         facts += [f"Needs {name_of(building.tech)}"] * bool(building.tech)
         tone = _tone(sum(gives.values())) if any(gives.values()) else tone
-    name = name_of(band.building)
-    return Cell(name, tone=tone, tip="\n".join([name, *facts]))
+    text = f"{name}: {', '.join(gifts)}" if gifts else name
+    return Cell(text, tone=tone, tip="\n".join([text, *facts]))
 
 
 def threshold_rows(
     catalogue: Catalogue, without: Forecast, built: Forecast, turns: int
 ) -> list[ThresholdRow]:
-    """First those on which the building has a bearing, then those that come or go."""
+    """First those on which the building has a bearing, and the sooner before the later."""
 
     def order(stay: Stay) -> tuple[bool, bool, int]:
         first, second = without.held.get(stay, ()), built.held.get(stay, ())
-        return first == second, len(first) > turns, (first or second)[0]
+        held = second if 0 < len(second) <= turns else first or second
+        return first == second, len(held) > turns, held[0] or held[-1] + 1
 
     rows = []
     for stay in sorted({**without.held, **built.held}, key=order):

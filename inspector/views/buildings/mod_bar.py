@@ -48,8 +48,12 @@ class ModBar(LiveView):
         self.title.setText(desk.title if paths else desk.title.capitalize())
         self.title.setToolTip(as_tooltip("\n".join(map(str, paths))))
         self.edited.setVisible(desk.is_edited)
-        self.save.setEnabled(desk.is_edited or desk.saved.is_bundled)
-        self.revert.setEnabled(desk.is_edited)
+        may_save = desk.is_edited or desk.saved.is_bundled
+        for control, enabled in ((self.save, may_save), (self.revert, desk.is_edited)):
+            if not enabled and control is self.window().focusWidget():
+                # Qt would send the focus to the far side of the window.
+                self.open.setFocus()
+            control.setEnabled(enabled)
         for action in (self._add, self._reload):
             action.setEnabled(bool(paths))
 

@@ -28,7 +28,7 @@ class RankingView(LiveView):
         self.order.setMinimumContentsLength(12)
         self.export = button("Export…", self._export, "Save the rows listed as CSV")
         model = RowTable(self, ranking_columns(desk))
-        self.table = CellTable[Entry]("The ranking", model, (4.5, 6, 22, 5, 7.5, 6.5, 6.5, 0))
+        self.table = CellTable[Entry]("The ranking", model, (4.5, 6, 0, 5, 7.5, 6.5, 6.5, 0))
         self.table.horizontalHeader().sectionClicked.connect(self._on_heading)
         tools = row(self.search, self.count, label("Rank by"), self.order, self.export, spacing=8)
         tools.setStretch(0, 1)
