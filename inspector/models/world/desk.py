@@ -57,6 +57,7 @@ class WorldDesk(QObject):
     pictured = Signal()
     """The chosen layers, or a picture of one."""
     surveyed = Signal()
+    """There is a new survey, or none because the last was of another map."""
     selected = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
@@ -70,7 +71,7 @@ class WorldDesk(QObject):
         self.pictures: Pictures = {}
         self._untouched = WorldSetup(default_request(default_tuning()))
         self._asked: WorldSetup | None = None
-        self._dragging = False
+        self._dragging = self._refused = False
         self._last_read: Tuning | None = None
         self.maker, self.loader = Chaser(self), Job(self)
         self._painter, self._refiner = Job(self), Job(self, _REFINE_MS)
@@ -82,9 +83,10 @@ class WorldDesk(QObject):
         for job in (self._painter, self._refiner):
             job.finished.connect(self._take_pictures)
         for job in (self.maker, self.loader):
-            job.failed.connect(workspace.report_problem)
+            job.failed.connect(self.refuse)
         self._watcher = DiskWatcher(self)
         self._watcher.touched.connect(self._reread)
+        workspace.notified.connect(self._forget_refusal)
         workspace.history.part_changed.connect(self._follow_setup)
         self._follow_setup()
 
@@ -102,10 +104,22 @@ class WorldDesk(QObject):
         try:
             setup = self.setup.changed(**fields)
         except InputError as error:
-            self.workspace.report_problem(error)
+            self.refuse(error)
             self.changed.emit()
         else:
             self._put(text, setup, control)
+
+    def refuse(self, error: InputError) -> None:
+        """Show a problem in the banner until :meth:`withdraw_refusal`, or other news."""
+        self.workspace.report_problem(error)
+        self._refused = True
+
+    def withdraw_refusal(self) -> None:
+        if self._refused:
+            self.workspace.notified.emit("", False)
+
+    def _forget_refusal(self) -> None:
+        self._refused = False
 
     def _put(self, text: str, setup: WorldSetup, control: str | None = None) -> None:
         if setup != self.setup:
@@ -152,6 +166,7 @@ class WorldDesk(QObject):
             self.loader.start(lambda _: (read_tuning(path), path))
         else:
             self.loader.cancel()
+            self.withdraw_refusal()
             self._put("drop the override file", self.setup.tuned(default_tuning(), None))
 
     def _reread(self) -> None:
@@ -161,10 +176,10 @@ class WorldDesk(QObject):
 
     def _take_tuning(self, read: tuple[Tuning, Path]) -> None:
         tuning, path = read
+        self.withdraw_refusal()
         # A touch that changed nothing must not redo what the user has undone.
         if tuning != self._last_read:
             self._last_read = tuning
-            self.workspace.notified.emit("", False)
             self._put(f"load {path.name}", self.setup.tuned(tuning, str(path)))
 
     def _follow_setup(self) -> None:
@@ -198,6 +213,7 @@ class WorldDesk(QObject):
         """Put a world on the map. Layers that ``pictures`` lacks are drawn here or by a job."""
         if self.world and not _same_map(self.world.request, world.request):
             self.square = self.survey = None
+            self.surveyed.emit()
         self.world, self.pictures = world, pictures
         self._surveyor.start(partial(survey_world, world))
         self.show_layers(self.layers)

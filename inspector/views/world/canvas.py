@@ -1,7 +1,7 @@
 """One view of the world, which hands strokes of the mouse or the keys to the tool in hand."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent
 
 from inspector.engine.ecology.overlays import Point
 from inspector.models.world.desk import WorldDesk
@@ -83,13 +83,24 @@ class WorldCanvas(MapCanvas):
         else:
             super().keyPressEvent(event)
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """A stroke left open would hold back the fine picture and swallow the next Space."""
+        if self._keyed:
+            self._keyed = None
+            self._toolbox.use("drop")
+        super().focusOutEvent(event)
+
     def _step(self, east: int, south: int) -> None:
-        if square := self._desk.square:
-            self._desk.select(square[0] + east, square[1] + south)
-            self.reveal(QPointF(square[0] + east + 0.5, square[1] + south + 0.5))
-            if self._keyed:
-                self._keyed = self._keyed[0] + east, self._keyed[1] + south
-                self._toolbox.use("move", self._keyed)
+        world, square = self._desk.world, self._desk.square
+        if not (world and square and 0 <= square[1] + south < world.grid.height):
+            return
+        middle = QPointF((square[0] + east) % world.grid.width + 0.5, square[1] + south + 0.5)
+        self._select(middle)
+        self.reveal(middle)
+        self.hovered.emit(middle)
+        if self._keyed:
+            self._keyed = self._keyed[0] + east, self._keyed[1] + south
+            self._toolbox.use("move", self._keyed)
 
     def _toggle_stroke(self) -> None:
         if self._keyed:

@@ -138,15 +138,18 @@ class Controls(LiveView):
         text, limit = self.seed.text().strip(), PARAMETERS["seed"]
         self.seed.setModified(False)
         if re.fullmatch("-?[0-9]+", text):
+            if int(text) != self._desk.setup.request.seed:
+                self._desk.withdraw_refusal()
             self._desk.change(f"set the seed to {text}", seed=int(text))
         else:
             cause = f"must be a whole number from {limit.low} to {limit.high}"
-            self.workspace.report_problem(InputError(f"the seed is {text!r}, but {cause}"))
+            self._desk.refuse(InputError(f"the seed is {text!r}, but {cause}"))
         self.refresh()
 
     def _roll(self) -> None:
         step = random.randrange(1, _MEMORABLE_SEEDS)
         seed = (self._desk.setup.request.seed + step) % _MEMORABLE_SEEDS
+        self._desk.withdraw_refusal()
         self._desk.change("make a new world", seed=seed)
 
     def _take_size(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QPushButton, QWidget
 
 from inspector.engine.ecology.world import World
+from inspector.engine.errors import InputError
 from inspector.engine.progress import Progress
 from inspector.formats.civ2.map_file import LEAST_SIDE, MOST_TILES, USUAL_MOST_TILES, map_bytes
 from inspector.formats.files import write_atomically
@@ -104,6 +105,9 @@ class ExportButton(QPushButton):
         self._desk.workspace.notified.emit(f"Saved {path}", False)
 
     def _export_view(self, world: World) -> None:
+        if any(layer.key not in self._desk.pictures for layer in self._desk.layers):
+            self._desk.refuse(InputError("Not saved: the map is still being drawn."))
+            return
         views = self._maps.views()
         self._save(world, ".png", "Picture", lambda _: views_png(views, world.request))
 

@@ -80,7 +80,7 @@ class Maps(QWidget):
 
         desk.pictured.connect(self._show_pictures)
         desk.world_changed.connect(self._cover)
-        desk.world_changed.connect(self._read_out)
+        desk.pictured.connect(self._read_out)
         toolbox.chosen.connect(self._take_tool)
         for signal in (desk.selected, toolbox.used, self.sheet.repainted):
             signal.connect(self._redraw)
@@ -125,6 +125,7 @@ class Maps(QWidget):
     def _after_move(self) -> None:
         self._link(self.canvases[1], self.canvases[0])
         self._cover()
+        self._read_out()
 
     def _cover(self) -> None:
         canvas = self.canvases[0]
@@ -178,14 +179,18 @@ class Maps(QWidget):
         """The overlays' colours, in the map's corner, where an exported view has them too."""
         painter.setFont(self.legends[0].font())
         metrics, corner = painter.fontMetrics(), port.point(port.area.left(), port.area.bottom())
-        left, top = round(corner.x()) + 4, round(corner.y()) - metrics.height() - 6
+        margin = round(corner.x()) + 4
+        left, top = margin, round(corner.y()) - metrics.height() - 6
         for name, colour in (entry for key in self._marks for entry in MARKS[key].key):
-            plate = QRectF(left, top, metrics.horizontalAdvance(name) + 24, metrics.height() + 2)
+            width = metrics.horizontalAdvance(name) + 24
+            if left > margin and left + width > corner.x() + port.area.width() * port.scale:
+                left, top = margin, top - metrics.height() - 2
+            plate = QRectF(left, top, width, metrics.height() + 2)
             painter.fillRect(plate, SHADE)
             painter.fillRect(QRectF(left + 5, plate.center().y() - 1, 11, 3), QColor(colour))
             painter.setPen(LIGHT)
             painter.drawText(left + 20, top + 1 + metrics.ascent(), name)
-            left += round(plate.width())
+            left += width
 
     def _paint_sites(self, painter: QPainter, port: Viewport) -> None:
         painter.setFont(self.legends[0].font())

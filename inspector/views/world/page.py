@@ -1,7 +1,10 @@
 """Puts the controls, the maps, the plots and the selected square together."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QSplitter, QTabWidget, QWidget
 
 from inspector.engine.ecology.layers import LAYERS
 from inspector.models.table import Cell, Tone
@@ -76,6 +79,19 @@ class WorldPage(QWidget):
         self.setLayout(row(left, main, margin=8, spacing=10))
         desk.changed.connect(self._show_state)
         desk.surveyed.connect(self._show_overview)
+        for field in (self.controls.seed, *left.findChildren(QSpinBox)):
+            field.installEventFilter(self)
+        for spin in left.findChildren(QSpinBox):
+            spin.editingFinished.connect(partial(spin.lineEdit().setModified, False))
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        """Once a number is entered, Undo and Redo are the window's and no longer its field's."""
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        keys = QKeySequence.StandardKey
+        typing = field.findChild(QLineEdit) or field
+        unfinished = isinstance(typing, QLineEdit) and typing.isModified()
+        return not unfinished and (event.matches(keys.Undo) or event.matches(keys.Redo))
 
     def _show_state(self) -> None:
         self.stopped.show_cell(_STOPPED if self.desk.is_stopped else None)

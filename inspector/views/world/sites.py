@@ -37,7 +37,6 @@ class SitesView(LiveView):
         super().__init__(desk.workspace, desk.surveyed)
         self._desk = desk
         self.table = CellTable("Best city sites", RowTable(self, _COLUMNS), (5, 11, 13, 0, 15))
-        self.table.empty_text = "No land here could hold a city."
         self.table.chosen.connect(self._visit)
         self.table.clicked.connect(lambda index: self._visit(self.table.row_at(index.row())))
         self.cleared = QCheckBox("With forests cleared")
@@ -50,6 +49,7 @@ class SitesView(LiveView):
         if world and survey:
             sites = survey.cleared_sites if self.cleared.isChecked() else survey.sites
             rows = [(n, s, read_square(world, s.x, s.y).title) for n, s in enumerate(sites, 1)]
+        self.table.empty_text = "No land here could hold a city." if survey else "Searching…"
         self.table.set_rows(rows)
         self.listed.emit([site for _, site, _ in rows])
 

@@ -1,8 +1,6 @@
 """The selected square, term by term, with its place on the food-site curve."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QWidget
 
 from inspector.engine.ecology.explain import Reading, explain_square
@@ -12,9 +10,7 @@ from inspector.models.world.wording import figure, place, square_terms
 from inspector.views.theme import current_theme, scaled_font
 from inspector.views.widgets.basics import LiveView, column, label
 from inspector.views.widgets.plots import Plot
-from inspector.views.widgets.term_tree import TermTree
-
-_HINT = "Pick a line to read its reason in full."
+from inspector.views.world.reasons import ReasonTree
 
 
 class SquareView(LiveView):
@@ -24,24 +20,16 @@ class SquareView(LiveView):
         self.title = label("Click a square to explain it", wrap=True)
         self.title.setFont(scaled_font(self, 1.1, bold=True))
         self.where = label(muted=True, wrap=True)
-        self.tree = TermTree("How the square's numbers came about")
-        self.tree.setFont(scaled_font(self, 0.92))
-        self.tree.setIndentation(12)
-        self.tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.tree.selectionModel().currentChanged.connect(self._spell_out)
-        self.reason = label(_HINT, wrap=True, muted=True)
-        self.reason.setFont(self.tree.font())
-        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.reason.setFixedHeight(2 * self.reason.fontMetrics().lineSpacing() + 2)
+        self.tree = ReasonTree("How the square's numbers came about")
         self.curve = Plot("The food-site curve", "Biomass (BM)", "Food sites")
         self.curve.setMaximumHeight(260)
         self.dot = pg.ScatterPlotItem(size=11)
         self.dot.setZValue(1)
         self.curve.addItem(self.dot)
-        parts: tuple[QWidget, ...] = self.title, self.where, self.tree, self.reason, self.curve
+        parts: tuple[QWidget, ...] = self.title, self.where, self.tree, self.curve
         layout = column(*parts, spacing=3)
         layout.setStretch(2, 5)
-        layout.setStretch(4, 2)
+        layout.setStretch(3, 2)
         self.setLayout(layout)
 
     def refresh(self) -> None:
@@ -60,20 +48,7 @@ class SquareView(LiveView):
         self.tree.show_terms(square_terms(explanation))
         if first:
             self.tree.expandAll()
-        self._embolden_totals()
-        self._spell_out(self.tree.currentIndex())
         self._draw_curve(square)
-
-    def _embolden_totals(self) -> None:
-        model, bold = self.tree.model(), QFont(self.tree.font())
-        bold.setBold(True)
-        for line in range(model.rowCount()):
-            for side in (0, 1):
-                model.setData(model.index(line, side), bold, Qt.ItemDataRole.FontRole)
-
-    def _spell_out(self, index: QModelIndex) -> None:
-        name, note = (index.siblingAtColumn(side).data() for side in (0, 2))
-        self.reason.setText(f"{name}: {note}" if note else _HINT)
 
     def _draw_curve(self, square: Reading) -> None:
         theme, highest = current_theme(), max(150, square.bm + 10)

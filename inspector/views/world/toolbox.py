@@ -27,7 +27,7 @@ class Toolbox(LiveView):
         self._desk, self._tools, self.tool = desk, tools, tools[0]
         self.buttons: dict[str, QPushButton] = {}
         self._rows: dict[Setting, QWidget] = {}
-        self._refused = self._abandoned = False
+        self._abandoned = False
         group, grid = QButtonGroup(self), QGridLayout()
         grid.setSpacing(4)
         for place, tool in enumerate(tools):
@@ -73,14 +73,13 @@ class Toolbox(LiveView):
         try:
             getattr(self.tool, action)(*arguments)
         except InputError as error:
-            self._refused = self._abandoned = True
+            self._abandoned = True
             self.tool.drop()
-            self._desk.workspace.report_problem(InputError(f"Not done: {error.cause}."))
+            self._desk.refuse(InputError(f"Not done: {error.cause}."))
         else:
             # Not at the press: the banner's going would move the map beneath the pointer.
-            if self._refused and action == "release":
-                self._refused = False
-                self._desk.workspace.notified.emit("", False)
+            if action == "release":
+                self._desk.withdraw_refusal()
         self.refresh()
         self.used.emit()
 

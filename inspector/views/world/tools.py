@@ -90,6 +90,9 @@ class GroundBrush(Tool):
     def _dab(self, point: Point) -> None:
         world, metres = self.desk.editable_world(), self.settings[1]
         self._last = point
+        if not 0 <= point[1] <= world.grid.height:
+            # Beyond a pole the dabs would all pile up on its row.
+            return
         edits = editing.shift_ground(
             world.request.edits,
             world.grid,

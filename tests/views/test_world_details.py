@@ -1,0 +1,130 @@
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QModelIndex, QRect, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from inspector.engine.ecology.layers import LAYERS
+from inspector.models.jobs import settle
+from inspector.models.world import desk as desk_module
+from inspector.models.world.survey import survey_world
+from inspector.views.world.marks import COLD
+from tests.gestures import CONTROL, choose, click, click_tab, type_number
+from tests.views.test_world_page import SHIFT, enter_seed, pixel, seen, stroke, world
+
+__all__ = ["world"]
+
+
+def test_every_reason_has_room_in_a_narrow_panel(world):
+    tree = world.square.tree
+    model, metrics = tree.model(), tree.fontMetrics()
+    totals = [model.index(row, 0, QModelIndex()) for row in range(model.rowCount())]
+    parts = [model.index(row, 0, total) for total in totals for row in range(model.rowCount(total))]
+    heights = []
+    for width in (600, 240):
+        tree.setFixedWidth(width)
+        settle(world.window())
+        for index in totals + parts:
+            room, row = tree.line(index).note, tree.visualRect(index)
+            if note := index.siblingAtColumn(2).data():
+                needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, note)
+                assert QRect(0, 0, tree.viewport().width() - row.x(), row.height()).contains(needed)
+        heights.append(sum(tree.visualRect(index).height() for index in parts))
+    assert heights[0] < heights[1]
+
+
+def test_undo_and_redo_work_from_the_field_that_made_the_change(world):
+    controls = world.controls
+    type_number(controls.numbers["gm"], 30)
+    QTest.keyClick(controls.numbers["gm"].spin, Qt.Key.Key_Z, CONTROL)
+    assert world.desk.setup.request.gm == 15
+    QTest.keyClick(controls.numbers["gm"].spin, Qt.Key.Key_Y, CONTROL)
+    assert world.desk.setup.request.gm == 30
+    controls.seed.setFocus()
+    enter_seed(world, "7")
+    QTest.keyClicks(controls.seed, "8")
+    QTest.keyClick(controls.seed, Qt.Key.Key_Z, CONTROL)
+    assert (controls.seed.text(), world.desk.setup.request.seed) == ("7", 7)
+    QTest.keyClick(controls.seed, Qt.Key.Key_Z, CONTROL)
+    assert world.desk.setup.request.seed == 1
+
+
+def test_a_refusal_goes_once_its_cause_is_mended(window, world, tmp_path, qtbot):
+    enter_seed(world, "Atlantis")
+    assert window.banner.isVisible()
+    enter_seed(world, "2")
+    assert not window.banner.isVisible()
+    path, good = tmp_path / "wet.toml", "format = 1\n[defaults]\ngm = 30\n"
+    path.write_text(good)
+    world.desk.load_override(path)
+    settle(window)
+    path.write_text(good + "oops")
+    qtbot.waitUntil(window.banner.isVisible)
+    path.write_text(good)
+    qtbot.waitUntil(lambda: not window.banner.isVisible())
+    enter_seed(world, "Atlantis")
+    window.workspace.notified.emit("Other news", True)
+    enter_seed(world, "3")
+    assert window.banner.isVisible()
+
+
+def test_the_sites_of_one_world_are_not_marked_on_the_next(world, monkeypatch, qtbot):
+    click_tab(world.details, "Best city sites")
+    gate = threading.Event()
+    monkeypatch.setattr(desk_module, "survey_world", lambda *a: gate.wait(10) and survey_world(*a))
+    with qtbot.waitSignal(world.desk.world_changed):
+        click(world.controls.roll)
+    stale = world.sites.table.model().rowCount()
+    gate.set()
+    settle(world.window())
+    assert (stale, world.sites.table.model().rowCount()) == (0, 20)
+
+
+def test_a_brush_does_nothing_beyond_a_pole(world):
+    world.maps.canvases[0].visit(100, 0, 60)
+    click(world.toolbox.buttons["Raise"])
+    stroke(world, (100, 1), (100, -25))
+    assert len(world.desk.setup.request.edits.ground) == 1
+
+
+def test_a_keyed_stroke_stops_at_the_pole_and_ends_with_the_focus(world):
+    canvas = world.maps.canvases[0]
+    click(world.toolbox.buttons["Raise"])
+    world.maps.visit(100, 0)
+    canvas.setFocus()
+    QTest.keyClick(canvas, Qt.Key.Key_Space)
+    for key in [Qt.Key.Key_Up] * 5 + [Qt.Key.Key_Down] * 4:
+        QTest.keyClick(canvas, key, SHIFT)
+    assert world.maps.readout.text().startswith("(100, 4)")
+    rows = [dab.y * 136 for dab in world.desk.setup.request.edits.ground]
+    assert rows == pytest.approx([0.5, 3.5])
+    world.controls.seed.setFocus()
+    settle(world.window())
+    assert world.desk.pictures["natural"].final
+
+
+def test_the_readout_follows_a_change_of_layer(world):
+    QTest.mouseMove(world.maps.canvases[0].viewport(), pixel(world, 35.5, 108.5))
+    world.desk.show_layers([LAYERS["instability"]])
+    assert "Instability" in world.maps.readout.text()
+
+
+def test_the_key_of_the_overlays_wraps_on_a_narrow_map(world):
+    choose(world.maps.layer, "Terrain")
+    world.maps.canvases[0].setFixedWidth(220)
+    world.maps.visit(100, 60)
+    for key in ("winds", "currents"):
+        click(world.maps.switches[key])
+    assert np.all(seen(world)[-50:] == list(bytes.fromhex(COLD[1:])), axis=2).sum() >= 10
+
+
+def test_a_map_that_is_not_drawn_yet_is_not_exported(window, world, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *a: (str(tmp_path / a[2]), ""))
+    monkeypatch.setattr(desk_module, "is_quick", lambda _: False)
+    world.desk.show_layers([LAYERS["height"]])
+    world.export.choices.actions()[0].trigger()
+    settle(window)
+    assert "still being drawn" in window.banner.message.text()
+    assert not list(tmp_path.glob("*.png"))
