@@ -36,7 +36,7 @@ def gestures():
     report("the states kept for 1,000 turns", [timeline.size / 1e6], timeline.cap / 1e6, "MB")
     report("scrubbing among them", [milliseconds(seek, timeline, t) for t in range(5, 1000, 37)])
     plans = [
-        timeline.plan.with_order(Order(1000, tool, (Dab(0.5, 0.5, 30),)))
+        timeline.plan.with_order(Order(1000, tool, (Dab(0.5, 0.5, 68),)))
         for tool in ("settle", "industry", "clear", "water_network", "reserve")
     ]
     report(

@@ -8,10 +8,11 @@ import numpy as np
 from msgspec import Meta
 
 from inspector.engine.arithmetic import clamp
+from inspector.engine.ecology.bounds import Table
 from inspector.engine.ecology.grid import STANDARD, Array, Grid
 from inspector.engine.ecology.kinds import Cover, Terrain
 from inspector.engine.ecology.overlays import river_segments
-from inspector.engine.ecology.tuning import ANYTHING, Range, Table
+from inspector.engine.ecology.tuning import ANYTHING, Range
 from inspector.engine.ecology.water import river_threshold
 from inspector.engine.ecology.world import World
 from inspector.engine.errors import InputError

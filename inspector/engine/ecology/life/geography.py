@@ -75,7 +75,9 @@ def resurface(draft: Draft) -> None:
         riverside=riverside,
         upwelling=world.climate.current <= tuning.biomass.upwelling,
     ).ravel()
-    changed = np.union1d(np.flatnonzero(features != now.features), fresh)
+    differs = features != now.features
+    differs[fresh] = True
+    changed = np.flatnonzero(differs)
     retyped = changed[(features[changed] ^ now.features[changed]) & _WATER_TYPES != 0]
     draft.put("growth_temperature", retyped, now.temperature[retyped])
     draft.put("features", changed, features[changed])

@@ -82,8 +82,9 @@ def world_row(state: State) -> Row:
     def total(field: Array) -> float:
         return 0 if field is state.origin.nothing else float(field.sum())
 
-    size, land = state.bm.size, int(np.count_nonzero(state.terrain >= Terrain.FLAT.value))
-    forest = state.is_land() & (state.bm > biomass.BEST_BIOMASS)
+    ashore = state.terrain >= Terrain.FLAT.value
+    size, land = state.bm.size, int(np.count_nonzero(ashore))
+    forest = ashore & (state.bm > biomass.BEST_BIOMASS) & (state.features & Feature.LAKE == 0)
     return (
         state.gap,
         warming.threshold(state),

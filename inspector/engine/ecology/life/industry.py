@@ -21,10 +21,11 @@ def production_terms(state: State, squares: Array) -> dict[str, Array]:
     mined = _ore_sites(state, squares) + specials.take(state.living_special[squares])
     mined += specials.take(state.geological_special[squares])
     mined *= state.marked(Mark.MINED, squares)
+    logged = state.marked(Mark.LOGGED, squares)
     extra = state.tuning.waste.extra_sites * state.levels.recycling
     terms = {
         "industry": state.industry[squares],
-        "wood": wood_sites(state, squares) * state.marked(Mark.LOGGED, squares),
+        "wood": wood_sites(state, squares) * logged if logged.any() else np.zeros_like(mined),
         "mines": mined,
         "recycling": extra * mined * state.marked(Mark.RECYCLING, squares),
         "recuperation": state.recuperated[squares],
@@ -38,7 +39,8 @@ def produce(draft: Draft) -> None:
     squares = np.flatnonzero(worked | (now.industry > 0))
     draft.set(production=now.origin.nothing)
     if len(squares):
-        draft.add("production", squares, sum(production_terms(now, squares).values()))
+        made = sum(production_terms(now, squares).values())
+        draft.edit("production")[squares] = np.maximum(made, 0)
 
 
 def upkeep(state: State, squares: Array) -> float:
@@ -61,7 +63,8 @@ def extract(draft: Draft) -> None:
     worked = now.with_mark(Mark.LOGGED | Mark.MINED)
     if len(worked):
         logged, mined = (worked[now.marked(bit, worked)] for bit in (Mark.LOGGED, Mark.MINED))
-        draft.add("bm", logged, -numbers.logging * wood_sites(now, logged))
+        if len(logged):
+            draft.add("bm", logged, -numbers.logging * wood_sites(now, logged))
         draft.add("minerals", mined, -numbers.mining * _ore_sites(now, mined))
 
 

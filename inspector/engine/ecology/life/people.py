@@ -74,12 +74,12 @@ def _migrate(draft: Draft, crowded: Array) -> Array:
     goals = moved(now.grid, homes, east, south)
     empty = np.flatnonzero(now.population[goals] == 0)
     homes, goals = homes[empty], goals[empty]
-    if not len(goals):
-        return goals
     going = is_worth_settling(now, goals) & now.marked(Mark.FARMED, homes) & now.is_land(homes)
     going &= (now.population[homes] >= 2 * numbers.settlers) & ~now.marked(
         Mark.REFORESTATION, goals
     )
+    if not going.any():
+        return goals[going]
     goals, first = np.unique(goals[going], return_index=True)
     homes = homes[going][first]
     draft.add("population", homes, -numbers.settlers)

@@ -40,8 +40,8 @@ def nearest(grid: Grid, squares: Array, centre: int, count: int) -> Array:
     keys = (across * across + down * down) * size + squares
     if len(keys) > count:
         keys = np.partition(keys, count)[:count]
-    squares = np.sort(keys) % size
-    return squares
+    found: Array = np.sort(keys) % size
+    return found
 
 
 def brushed(grid: Grid, area: tuple[Dab, ...]) -> Array:

@@ -171,7 +171,8 @@ class State(Struct, frozen=True, eq=False, kw_only=True):
 
     def with_mark(self, bits: int) -> Array:
         """The squares that have any of the :class:`Mark` bits."""
-        return (self.marks & bits != 0).nonzero()[0]
+        found: Array = self.marks & bits != 0
+        return found.nonzero()[0]
 
     def has(self, bits: int, squares: Array | slice) -> Array:
         found: Array = self.features[squares] & bits != 0
@@ -248,6 +249,6 @@ class Draft:
         return event
 
     def finished(self) -> State:
-        for field in self.now.arrays.values():
-            field.flags.writeable = False
+        for field in structs.astuple(self.now)[-len(ARRAY_NAMES) :]:
+            field.setflags(False)
         return self.now

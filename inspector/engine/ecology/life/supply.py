@@ -96,7 +96,7 @@ def water_budget(state: State) -> Budget:
     members = present(province)
     group = province[members]
     size = np.bincount(group)[group]
-    for field in (shared, reserve):
+    for field in (shared, reserve) if len(members) else ():
         field[members] = np.bincount(group, field[members])[group] / size
     wells = np.minimum(np.maximum(-shared, 0), reserve)
     pumped = stock * (wells / np.maximum(reserve, 1e-9))

@@ -134,6 +134,7 @@ def test_2000_turns_at_the_ends_of_the_ranges_stay_finite_and_not_negative(ends)
     most = tuple(
         Order(0, key, EVERYWHERE, TOOLS[key].amount and TOOLS[key].amount.high) for key in tools
     )
+    most += (Order(400, "industry", EVERYWHERE, lift=True),)
     levels = tuple(LevelChange(0, key, float(ends["gm"] > 0)) for key in LEVELS)
     timeline = begin(world_of(width=16, height=16, **ends), Plan("industry", most, levels), cap=0)
     for turn in (*range(20), *range(20, 2001, 20)):
