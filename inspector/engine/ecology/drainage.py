@@ -94,9 +94,7 @@ def _open_hollows(link: Array, height: Array, neighbours: list[Array]) -> Array:
     rising = sorted_order(crest)
     one, two = basin[here[rising]].astype(np.int64), basin[there[rising]]
     pair = np.minimum(one, two) * (len(pits) + 1) + np.maximum(one, two)
-    # Each pair's first pass. Sorting with the index attached is faster than np.unique's argsort.
-    pair, index = np.divmod(np.sort(pair * len(pair) + np.arange(len(pair))), len(pair))
-    lowest = rising[np.sort(index[np.diff(pair, prepend=-1) != 0])]
+    lowest = rising[np.sort(np.unique(pair, return_index=True)[1])]
     here, there = here[lowest], there[lowest]
     outlet, level = _flood(basin[here], basin[there], crest[lowest], len(pits) + 1)
 
