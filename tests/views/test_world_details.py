@@ -10,7 +10,7 @@ from inspector.engine.ecology.layers import LAYERS
 from inspector.models.jobs import settle
 from inspector.models.world import desk as desk_module
 from inspector.models.world.survey import survey_world
-from inspector.views.world.marks import COLD
+from inspector.views.world.marks import COLD, GOLD
 from tests.gestures import CONTROL, choose, click, click_tab, type_number
 from tests.views.test_world_page import SHIFT, enter_seed, pixel, seen, stroke, world
 
@@ -103,6 +103,13 @@ def test_a_keyed_stroke_stops_at_the_pole_and_ends_with_the_focus(world):
     world.controls.seed.setFocus()
     settle(world.window())
     assert world.desk.pictures["natural"].final
+    assert world.maps.readout.text().startswith("Click or drag")
+
+
+def test_the_equator_is_neither_north_nor_south(world):
+    for row, latitude in ((68, "Equator"), (69, "1° S")):
+        world.maps.visit(0, row)
+        assert world.square.where.text().startswith(f"(0, {row}) · {latitude} ·")
 
 
 def test_the_readout_follows_a_change_of_layer(world):
@@ -128,3 +135,13 @@ def test_a_map_that_is_not_drawn_yet_is_not_exported(window, world, tmp_path, mo
     settle(window)
     assert "still being drawn" in window.banner.message.text()
     assert not list(tmp_path.glob("*.png"))
+
+
+def test_tab_reaches_the_map_and_a_frame_shows_it(world):
+    canvas, plain = world.maps.canvases[0], seen(world)
+    world.maps.switches["currents"].setFocus()
+    QTest.keyClick(world.focusWidget(), Qt.Key.Key_Tab)
+    assert canvas.hasFocus()
+    assert (seen(world)[0] == GOLD.getRgb()[:3]).all()
+    QTest.keyClick(canvas, Qt.Key.Key_Tab)
+    assert np.array_equal(seen(world), plain)

@@ -16,8 +16,8 @@ def figure(amount: float, digits: int = 1, sign: str = "") -> str:
 
 
 def place(square: Reading) -> str:
-    side = "N" if square.latitude >= 0 else "S"
-    return f"({square.x}, {square.y}) · {abs(square.latitude):.0f}° {side}"
+    degrees, side = round(abs(square.latitude)), "N" if square.latitude >= 0 else "S"
+    return f"({square.x}, {square.y}) · " + (f"{degrees}° {side}" if degrees else "Equator")
 
 
 def readout(world: World, square: Reading, layers: list[Layer]) -> str:
@@ -69,7 +69,7 @@ def square_terms(explanation: Explanation) -> list[Term]:
         explanation.food_sites,
     )
     facts = [
-        Term("Instability", figure(square.instability), "of 100"),
+        Term("Instability", figure(square.instability), "from 0 to 100"),
         Term("Minerals", figure(square.minerals), "reserve points"),
         Term("Resource sites", figure(square.resource_sites), "from minerals and specials"),
         Term("Groundwater", figure(square.groundwater), "M points"),

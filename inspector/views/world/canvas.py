@@ -1,18 +1,20 @@
 """One view of the world, which hands strokes of the mouse or the keys to the tool in hand."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
 from inspector.engine.ecology.overlays import Point
 from inspector.models.world.desk import WorldDesk
 from inspector.views.widgets.basics import ARROWS
-from inspector.views.widgets.map_canvas import MapCanvas
+from inspector.views.widgets.map_canvas import MapCanvas, Viewport
+from inspector.views.world.marks import GOLD, pen
 from inspector.views.world.toolbox import Toolbox
 
 _SPACE = QColor("#0c1422")
 _CLOSEST_VIEW = 8
 _LEFT, _KEY = Qt.MouseButton.LeftButton, Qt.Key
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
+_TABS = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 
 
 class WorldCanvas(MapCanvas):
@@ -21,7 +23,7 @@ class WorldCanvas(MapCanvas):
     def __init__(self, name: str, desk: WorldDesk, toolbox: Toolbox) -> None:
         super().__init__(name, _CLOSEST_VIEW, _SPACE)
         self._desk, self._toolbox = desk, toolbox
-        self._stroking = False
+        self._stroking = self._tabbed = False
         self._keyed: Point | None = None
         """Where a stroke made with the keys has got to."""
         self.setMinimumSize(160, 120)
@@ -83,11 +85,26 @@ class WorldCanvas(MapCanvas):
         else:
             super().keyPressEvent(event)
 
+    def paint_focus(self, painter: QPainter, _port: Viewport) -> None:
+        """A frame tells someone who came by Tab that the keys now steer this map."""
+        if self._tabbed:
+            painter.setPen(pen(GOLD, 4))
+            painter.drawRect(self.viewport().rect())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._tabbed = event.reason() in _TABS
+        self.redraw()
+        super().focusInEvent(event)
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         """A stroke left open would hold back the fine picture and swallow the next Space."""
         if self._keyed:
             self._keyed = None
             self._toolbox.use("drop")
+        self._tabbed = False
+        if not self.underMouse():
+            self.hovered.emit(None)
+        self.redraw()
         super().focusOutEvent(event)
 
     def _step(self, east: int, south: int) -> None:

@@ -63,7 +63,7 @@ class Maps(QWidget):
             self.canvases, self.canvases[::-1], self._panes, strict=True
         ):
             pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-            canvas.sheets.extend([self.sheet.paint, self._paint_key])
+            canvas.sheets.extend([self.sheet.paint, self._paint_key, canvas.paint_focus])
             canvas.overlays.extend([self._paint_pointers, self._paint_sites])
             canvas.hovered.connect(self._hover)
             canvas.steered.connect(partial(self._link, other, canvas))
