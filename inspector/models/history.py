@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, structs
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from inspector.engine.empire.changes import Change
 from inspector.engine.happiness.sandbox import SandboxCity
@@ -66,7 +66,9 @@ class History(QObject):
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
         self.document = document
-        self.stack = QUndoStack(self)
+        self.stacks = QUndoGroup(self)
+        self.stack = self._own_stack = QUndoStack(self.stacks)
+        self.stacks.setActiveStack(self.stack)
         self._gestures = 0
         self._replaying = False
         self.mid_gesture = False
@@ -98,6 +100,24 @@ class History(QObject):
             self.stack.push(edit)
         self._replaying = False
         self._replace(part, value)
+
+    def load(self, document: Document) -> None:
+        """Replace every part, forgetting all edits."""
+        self.stack.clear()
+        self.document = document
+        for part in document.__struct_fields__:
+            self.part_changed.emit(part)
+
+    def set_aside(self) -> None:
+        """Keep the edits made so far out of reach, as a lesson does."""
+        self.stack = QUndoStack(self.stacks)
+        self.stacks.setActiveStack(self.stack)
+
+    def take_back_up(self) -> None:
+        """The caller has put back the document that went with those edits."""
+        self.stack.deleteLater()
+        self.stack = self._own_stack
+        self.stacks.setActiveStack(self.stack)
 
     def _replace(self, part: str, value: object) -> None:
         if not self._replaying:

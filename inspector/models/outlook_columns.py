@@ -75,9 +75,10 @@ def _headline(news: News) -> Cell:
     return Cell(f"{news.name} {news.headline}", icon)
 
 
-NEWS = (
-    Column[News]("City", _headline),
-    Column[News]("Before", lambda news: _portrait(news.before)),
-    Column[News]("Now", lambda news: _portrait(news.after)),
-    Column[News]("Why", lambda news: Cell("; ".join(news.reasons), tip="\n".join(news.reasons))),
-)
+def news_columns(earlier: str) -> tuple[Column[News], ...]:
+    return (
+        Column("City", _headline),
+        Column(earlier, lambda news: _portrait(news.before)),
+        Column("Now", lambda news: _portrait(news.after)),
+        Column("Why", lambda news: Cell("; ".join(news.reasons), tip="\n".join(news.reasons))),
+    )

@@ -45,6 +45,12 @@ class Preferences(QObject):
         self._set("classic", classic)
         self.changed.emit()
 
+    def first_time(self, what: str) -> bool:
+        """True once for each thing, ever."""
+        first = f"seen/{what}" not in self._values
+        self._set(f"seen/{what}", True)
+        return first
+
     @property
     def appearance(self) -> str:
         chosen = self._values.get("appearance")

@@ -12,7 +12,7 @@ from inspector.engine.empire.household import Laws, lone_city_under
 from inspector.engine.empire.news import News, digest, is_same_game, news_between
 from inspector.engine.empire.survey import CityReport, Survey
 from inspector.engine.errors import InputError
-from inspector.engine.happiness.analysis import Analysis, analyse
+from inspector.engine.happiness.analysis import Analysis, Status, analyse
 from inspector.engine.happiness.inputs import CityInputs
 from inspector.engine.happiness.sandbox import SandboxCity, bapedi, edit
 from inspector.engine.words import counted
@@ -36,6 +36,26 @@ class Subject(Struct, frozen=True):
     """The city without the what-ifs, or without the one being previewed, if that differs."""
 
 
+class Snapshot(Struct, frozen=True):
+    """All that the user has open and set up, without the undo history."""
+
+    source: Source
+    document: Document
+    selection: int | None = None
+    """None stands for the worst city."""
+    every_civ: bool = False
+
+
+class Pinned(Struct, frozen=True):
+    title: str
+    survey: Survey
+    sandbox: Subject
+
+
+def fresh_start() -> Snapshot:
+    return Snapshot(load_source(None), Document(sandbox=bapedi(default_rules(), theatre=False)))
+
+
 class Workspace(QObject):
     changed = Signal()
     """Something that views show is different: a result, the selection or the cities listed."""
@@ -48,12 +68,14 @@ class Workspace(QObject):
     def __init__(self, parent: QObject, preferences: Preferences) -> None:
         super().__init__(parent)
         self.preferences = preferences
-        self.history = History(self, Document(sandbox=bapedi(default_rules(), theatre=False)))
+        start = fresh_start()
+        self.history = History(self, start.document)
         self.history.part_changed.connect(self._on_edit)
         self.loader = Job(self)
         self.loader.finished.connect(self.adopt)
         self.loader.failed.connect(self.report_problem)
-        self.source = load_source(None)
+        self.source = start.source
+        self.pinned: Pinned | None = None
         self.survey = self.source.survey
         self.every_civ = False
         self.news: tuple[News, ...] | None = None
@@ -87,12 +109,26 @@ class Workspace(QObject):
         return self.survey.reports(self.every_civ)
 
     @property
+    def _sandbox_subject(self) -> Subject:
+        sandbox = self.document.sandbox
+        city = lone_city_under(sandbox.inputs, self.survey.laws)
+        before = None if city == sandbox.inputs else analyse(sandbox.inputs)
+        return Subject(sandbox.name, analyse(city), before=before)
+
+    @property
+    def settled_status(self) -> Status:
+        """The selected city's status, whatever is being previewed."""
+        subject = (
+            self._sandbox_subject
+            if self.selection == SANDBOX
+            else self.survey.report(self.selection)
+        )
+        return subject.analysis.status
+
+    @property
     def subject(self) -> Subject:
         if self.selection == SANDBOX:
-            sandbox = self.document.sandbox
-            city = lone_city_under(sandbox.inputs, self.survey.laws)
-            before = None if city == sandbox.inputs else analyse(sandbox.inputs)
-            return Subject(sandbox.name, analyse(city), before=before)
+            return self._sandbox_subject
         now, then = (
             (self._preview, self.survey) if self._preview else (self.survey, self.source.survey)
         )
@@ -130,6 +166,32 @@ class Workspace(QObject):
         self.changed.emit()
         if source.notes:
             self.notified.emit(" ".join(source.notes), False)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.source, self.document, self.selection, self.every_civ)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.loader.cancel()
+        self.source, self.survey = snapshot.source, snapshot.source.survey
+        self._selection = self.last_city = SANDBOX
+        self.blockSignals(True)
+        self.history.load(snapshot.document)
+        self.blockSignals(False)
+        self.every_civ, self.news = snapshot.every_civ, None
+        self._point_at(self._worst_city())
+        if snapshot.selection is not None:
+            self._point_at(snapshot.selection)
+        self.opened.emit()
+        self.changed.emit()
+
+    def pin(self) -> None:
+        title = f"{self.source.title}, turn {self.game.turn}"
+        self.pinned = Pinned(title, self.survey, self._sandbox_subject)
+        self.changed.emit()
+
+    def unpin(self) -> None:
+        self.pinned = None
+        self.changed.emit()
 
     def advance_to(self, source: Source) -> None:
         """Take a newer save of the open game, keeping the selection and saying what changed."""
@@ -208,12 +270,12 @@ class Workspace(QObject):
 
     def copy_to_sandbox(self) -> None:
         subject = self.subject
-        self._fill_sandbox(SandboxCity(subject.name, edit(subject.analysis.city)))
+        self.fill_sandbox(SandboxCity(subject.name, edit(subject.analysis.city)))
 
     def show_bapedi(self, theatre: bool) -> None:
-        self._fill_sandbox(bapedi(default_rules(), theatre))
+        self.fill_sandbox(bapedi(default_rules(), theatre))
 
-    def _fill_sandbox(self, city: SandboxCity) -> None:
+    def fill_sandbox(self, city: SandboxCity) -> None:
         self.history.edit(f"put {city.name} in the sandbox", "sandbox", city)
         self.select(SANDBOX)
 

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication
 from inspector.engine.errors import InputError
 from inspector.models.jobs import settle
 from inspector.models.preferences import Preferences, user_settings
+from inspector.views.crash_dialog import install_crash_dialog
 from inspector.views.window import MainWindow
 
 _THREAD_SWITCH_SECONDS = 0.0005
@@ -57,11 +58,14 @@ def run_window(path: Path | None) -> int:
     # Python's own handler would run only when Qt next calls into Python.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow(Preferences(user_settings()))
+    install_crash_dialog(window)
     if path:
         try:
             window.open_at_once(path)
         except InputError as error:
             window.workspace.report_problem(error)
+    elif window.workspace.preferences.first_time("lessons"):
+        window.offer_lessons()
     window.show()
     status = application.exec()
     dispose(window)

@@ -3,10 +3,12 @@
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from inspector.formats.bundled import resource
+
+_SVG = QPaintEngine.Type.SVG
 
 
 @cache
@@ -32,8 +34,26 @@ def density_of(painter: QPainter) -> float:
     return painter.device().devicePixelRatioF()
 
 
+def is_vector(painter: QPainter) -> bool:
+    """Whether the painter writes a drawing, in which art should stay art and not become pixels."""
+    return painter.paintEngine().type() == _SVG
+
+
+def draw_art(painter: QPainter, name: str, left: float, top: float, height: int) -> None:
+    if is_vector(painter):
+        box, opacity = _drawing(name).viewBoxF(), painter.opacity()
+        # Qt would turn faded art into pixels.
+        painter.setOpacity(1)
+        _drawing(name).render(
+            painter, QRectF(left, top, height * box.width() / box.height(), height)
+        )
+        painter.setOpacity(opacity)
+    else:
+        painter.drawPixmap(round(left), round(top), picture(name, height, density_of(painter)))
+
+
 def draw_icon(painter: QPainter, name: str, left: float, top: float, size: int) -> None:
-    painter.drawPixmap(round(left), round(top), picture(f"icons/{name}", size, density_of(painter)))
+    draw_art(painter, f"icons/{name}", left, top, size)
 
 
 @cache

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu
 
+from inspector.formats.lessons import bundled_lessons, read_lesson
 from inspector.models.follower import Following
 from inspector.models.preferences import APPEARANCES
-from inspector.views import about
+from inspector.views import about, sharing
+from inspector.views.game_setup import show_game_setup
 from inspector.views.pages import PAGES
 from inspector.views.widgets.basics import literal
 
@@ -61,6 +64,7 @@ def _file_menu(menu: QMenu, window: "MainWindow") -> None:
     recent = menu.addMenu("Open &Recent")
     recent.aboutToShow.connect(lambda: _fill_recent(recent, window))
     _add(menu, "Open the &Example Empire", lambda: window.workspace.open(None))
+    _add(menu, "Rules, Side and &Difficulty…", lambda: show_game_setup(window), "Ctrl+G")
     menu.addSeparator()
     for text, mode in (
         ("&Follow This Save's Folder", Following.FOLDER),
@@ -68,19 +72,45 @@ def _file_menu(menu: QMenu, window: "MainWindow") -> None:
     ):
         _follow_switch(menu, text, window, mode)
     menu.addSeparator()
+    panels = menu.addMenu("E&xport a Panel as PNG or SVG")
+    panels.aboutToShow.connect(lambda: _fill_panels(panels, window))
+    menu.addSeparator()
     _add(menu, "&Quit", window.close, "Ctrl+Q")
+
+
+def _pin(window: "MainWindow") -> None:
+    window.workspace.pin()
+    window.workspace.notified.emit("Pinned. Change anything, then look at the Compare page.", False)
+
+
+def _fill_panels(menu: QMenu, window: "MainWindow") -> None:
+    menu.clear()
+    for name, panel in sharing.panels(window).items():
+        _add(menu, f"{literal(name)}…", partial(sharing.export_panel, window, panel))
 
 
 def _edit_menu(menu: QMenu, window: "MainWindow") -> None:
     workspace = window.workspace
-    undo = workspace.history.stack.createUndoAction(menu, "&Undo")
+    undo = workspace.history.stacks.createUndoAction(menu, "&Undo")
     undo.setShortcuts(_Key.Undo)
-    redo = workspace.history.stack.createRedoAction(menu, "&Redo")
+    redo = workspace.history.stacks.createRedoAction(menu, "&Redo")
     redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
     menu.addActions([undo, redo])
     menu.addSeparator()
     _add(menu, "&Find a City", window.find_city, _Key.Find)
     _add(menu, "&Copy the City to the Sandbox", workspace.copy_to_sandbox, "Ctrl+D")
+    _add(menu, "P&in the Present State", lambda: _pin(window), "Ctrl+P")
+    menu.addSeparator()
+    _add(
+        menu, "Copy the City as a &Picture", lambda: sharing.copy_picture(workspace), "Ctrl+Shift+C"
+    )
+    for text, form in (
+        ("Plain &Text", "plain text"),
+        ("&BBCode", "BBCode"),
+        ("a &Share Code", "a share code"),
+    ):
+        _add(menu, f"Copy the City as {text}", partial(sharing.copy_text, workspace, form))
+    _add(menu, "P&aste a Share Code", lambda: sharing.paste_city(window), "Ctrl+Shift+V")
 
 
 def _view_menu(menu: QMenu, window: "MainWindow") -> None:
@@ -94,6 +124,7 @@ def _view_menu(menu: QMenu, window: "MainWindow") -> None:
     _switch(menu, "&Every Civ", lambda: workspace.every_civ, workspace.show_every_civ, "Ctrl+E")
     set_classic = partial(setattr, preferences, "classic")
     _switch(menu, "&Classic Panel", lambda: preferences.classic, set_classic, "Ctrl+L")
+    _switch(menu, "&Presentation Mode", lambda: window.presenting, window.present, "F11")
     looks = menu.addMenu("&Appearance")
     group = QActionGroup(looks)
     for appearance in APPEARANCES:
@@ -106,12 +137,25 @@ def _view_menu(menu: QMenu, window: "MainWindow") -> None:
     _add(menu, "&Reset the Layout", window.reset_layout)
 
 
+def _ask_for_lesson(window: "MainWindow") -> None:
+    if name := QFileDialog.getOpenFileName(window, "Open a Lesson", "", "Lessons (*.toml)")[0]:
+        window.tutor.start(Path(name))
+
+
+def _fill_lessons(menu: QMenu, window: "MainWindow") -> None:
+    menu.clear()
+    for number, path in enumerate(bundled_lessons(), start=1):
+        _add(
+            menu, f"&{number} {literal(read_lesson(path).title)}", partial(window.tutor.start, path)
+        )
+    menu.addSeparator()
+    _add(menu, "&Open a Lesson…", lambda: _ask_for_lesson(window))
+
+
 def _learn_menu(menu: QMenu, window: "MainWindow") -> None:
-    for text, theatre in (
-        ("A &Black Face Turns Happy", False),
-        ("A Riot Despite &Shakespeare", True),
-    ):
-        _add(menu, f"Bapedi: {text}", partial(window.workspace.show_bapedi, theatre))
+    # An empty menu would not open on every system.
+    menu.addAction("…")
+    menu.aboutToShow.connect(lambda: _fill_lessons(menu, window))
 
 
 def _help_menu(menu: QMenu, window: "MainWindow") -> None:

@@ -26,6 +26,7 @@ PAGES = {
     "policies": Page("Policies", "PoliciesPage", has_what_if=False),
     "buildings": Page("Buildings", "BuildingsPage", has_what_if=False),
     "world": Page("World", "WorldPage", lists_cities=False, has_what_if=False),
+    "compare": Page("Compare", "ComparePage"),
 }
 
 

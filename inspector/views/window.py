@@ -1,7 +1,8 @@
 """The main window: docks, pages, the banner, and the ways to open a file."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 from inspector.engine.words import listed
 from inspector.formats.city_report import game_summary
 from inspector.formats.civ2.save import SAVE_ENDINGS
+from inspector.formats.lessons import bundled_lessons
 from inspector.models.follower import Follower, Following
 from inspector.models.jobs import Job
 from inspector.models.preferences import Preferences
@@ -28,15 +30,22 @@ from inspector.models.workspace import SANDBOX, Workspace
 from inspector.views.advisor.dock import Advisor
 from inspector.views.art import icon
 from inspector.views.city_list import CityList
+from inspector.views.learn.presentation import PRESENTATION_SCALE, magnify
 from inspector.views.menus import build_menus
 from inspector.views.pages import PAGES, Page, build_page
 from inspector.views.sandbox_form import SandboxForm
+from inspector.views.tab_order import move_focus
 from inspector.views.theme import apply_appearance
+from inspector.views.undo_keys import UndoKeys
 from inspector.views.widgets.basics import Notice, boxed, button, column, label, row
 from inspector.views.widgets.job_status import JobStatus
 from inspector.views.widgets.lazy import Lazy
 from inspector.views.widgets.saving import may_discard
 
+if TYPE_CHECKING:
+    from inspector.views.learn.tutor import Tutor
+
+_FULL_SCREEN, _NO_STATE = Qt.WindowState.WindowFullScreen, Qt.WindowState.WindowNoState
 DEFAULT_SIZE = (1280, 720)
 _DOCK_WIDTHS = [268, 284]
 _PATTERNS = " ".join(f"*{ending} *{ending.upper()}" for ending in SAVE_ENDINGS)
@@ -55,7 +64,12 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
 
-        self.banner = Notice(button("Dismiss", self._dismiss))
+        self.offer = button(
+            "Start the first lesson", lambda: self.tutor.start(bundled_lessons()[0])
+        )
+        self.offer.hide()
+        self.banner = Notice(self.offer, button("Dismiss", self._dismiss))
+        self.presenting = False
         self.pages = {key: Lazy(partial(self._build_page, key)) for key in PAGES}
         self.tabs = QTabWidget(documentMode=True)
         for key, page in self.pages.items():
@@ -79,6 +93,7 @@ class MainWindow(QMainWindow):
         self.summary.setContentsMargins(0, 0, 8, 0)
         self.menuBar().setCornerWidget(self.summary)
         build_menus(self)
+        UndoKeys(self)
 
         workspace.notified.connect(self._notify)
         workspace.opened.connect(self._dismiss)
@@ -128,7 +143,7 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         source = self.workspace.source
-        summary = f"{source.title} · {game_summary(self.workspace.game)}"
+        summary = f"{source.title} · {game_summary(self.workspace.game)} · {source.rules_label}"
         if summary != self.summary.text():
             self.summary.setText(summary)
             self.menuBar().adjustSize()
@@ -167,10 +182,34 @@ class MainWindow(QMainWindow):
 
     def _notify(self, message: str, is_problem: bool) -> None:
         look = ("warning", Tone.BAD) if is_problem else ("info", Tone.MUTED)
+        self.offer.hide()
         self.banner.show_cell(Cell(message, *look) if message else None)
 
     def _dismiss(self) -> None:
         self.banner.show_cell(None)
+
+    @cached_property
+    def tutor(self) -> "Tutor":
+        from inspector.views.learn.tutor import Tutor
+
+        return Tutor(self)
+
+    def offer_lessons(self) -> None:
+        self._notify(
+            "New here? Short lessons show the program at work. All are under Learn.", False
+        )
+        self.offer.show()
+
+    def present(self, presenting: bool) -> None:
+        if presenting != self.presenting:
+            self.presenting = presenting
+            ratio = PRESENTATION_SCALE if presenting else 1 / PRESENTATION_SCALE
+            widths = [round(dock.width() * ratio) for dock in self.docks]
+            magnify(self, ratio)
+            self.setWindowState(
+                self.windowState() & ~_FULL_SCREEN | (_FULL_SCREEN if presenting else _NO_STATE)
+            )
+            self.resizeDocks(self.docks, widths, Qt.Orientation.Horizontal)
 
     def show_page(self, key: str) -> None:
         self.tabs.setCurrentWidget(self.pages[key])
@@ -209,6 +248,9 @@ class MainWindow(QMainWindow):
         if name:
             self.workspace.open(Path(name))
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):
             # Accepting a proposed move would let a file manager delete the save.
@@ -222,10 +264,13 @@ class MainWindow(QMainWindow):
             self.workspace.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if "tutor" in self.__dict__:
+            self.tutor.leave()
         unsaved = listed(filter(None, (name() for name in self.workspace.unsaved_work)))
         if unsaved and not may_discard(self, unsaved):
             event.ignore()
             return
+        self.present(False)
         for dock in self._put_away:
             dock.show()
         preferences = self.workspace.preferences

@@ -182,6 +182,12 @@ def test_the_list_sorts_from_its_menu(window):
     assert column_texts(table) == sorted(column_texts(table))
 
 
+def test_undo_reaches_the_window_from_a_number_just_entered(window, sandbox):
+    type_number(sandbox["Size"], 4)
+    QTest.keyClick(sandbox["Size"].spin, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert window.workspace.document.sandbox.inputs.size == 10
+
+
 def test_specialists_cannot_outnumber_citizens(window, happiness, sandbox):
     type_number(sandbox["Taxmen"], 50)
     assert sandbox["Taxmen"].spin.value() == 10

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMessageBox
 
 from inspector.formats.bundled import resource
 from inspector.models.jobs import settle
@@ -11,6 +11,17 @@ from inspector.views.widgets.difference_dialog import DifferenceDialog
 from tests.gestures import choose, click, click_cell, click_tab, column_texts, drag, page, undo
 
 HEALTH, FESTIVALS, WORKING_WEEK = range(3)
+LOCKED = """[multiplier_vote]
+name = "Vote"
+start = 0
+stop = 2
+step = 1
+default = 0
+minimum_turns = 3
+reqs = { "type", "name", "range"
+  "Gov", "Democracy", "Player"
+}
+"""
 
 
 @pytest.fixture
@@ -25,13 +36,13 @@ def folder(tmp_path, policies, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(copy))
     policies.bar.menu.aboutToShow.emit()
     policies.bar.menu.actions()[0].trigger()
-    settle(policies)
+    settle(policies.window())
     return copy
 
 
 def detail(policies, title):
     click_tab(policies.details, title)
-    settle(policies)
+    settle(policies.window())
     view = policies.details.currentWidget()
     return getattr(view, "content", view)
 
@@ -53,7 +64,7 @@ def save(policies):
     difference = dialog.text.toPlainText()
     click(dialog.save)
     policies.window().activateWindow()
-    settle(policies)
+    settle(policies.window())
     return difference
 
 
@@ -110,8 +121,8 @@ def test_the_sweeps_agree_with_the_cities(window, policies):
     riots = int(window.city_list.tally.text().split()[2])
     assert detail(policies, "Empire").result[60].riots == riots > 2
     view = detail(policies, "Two sliders")
-    choose(view.second, "Festival Days")
-    settle(policies)
+    choose(view.second, "Festivals")
+    settle(policies.window())
     promised = view.map.model().index(6, 0).data()
     click_cell(view.map, 6, 0)
     assert [slider(policies, n).value.text() for n in (WORKING_WEEK, FESTIVALS)] == ["30", "12"]
@@ -141,20 +152,20 @@ def test_policies_and_effects_are_added_and_removed(window, policies):
     editor = detail(policies, "Edit")
     QTest.keyClicks(editor.new_name, "<b>Bread</b>")
     click(editor.add_policy)
-    settle(policies)
+    settle(policies.window())
     assert slider(policies, -1).name.text() == "<b>Bread</b>"
     editor.new_type.setCurrentText("Make_Happy")
     editor.add_effect.click()
-    settle(policies)
+    settle(policies.window())
     (value,) = editor.values.values()
     enter(value, 3)
     drag(slider(policies, -1).slider, 1)
     assert "4 happy" in policies.verdict.text()
     next(iter(editor.removers.values())).click()
-    settle(policies)
+    settle(policies.window())
     assert " riots" in policies.verdict.text()
     click(editor.remove_policy)
-    settle(policies)
+    settle(policies.window())
     assert len(policies.sliders.sliders) == 6
     undo(window)
     assert len(policies.sliders.sliders) == 7
@@ -168,17 +179,20 @@ def test_fit_gives_what_was_typed(policies):
         QTest.keyClick(view.table, Qt.Key.Key_F2)
         QTest.keyClicks(QApplication.focusWidget(), wish)
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
-        settle(policies)
+        settle(policies.window())
+    for index in (FESTIVALS, HEALTH):
+        QTest.keyClick(slider(policies, index).slider, Qt.Key.Key_Space)
+        settle(policies.window())
     assert view.outcome.text().startswith("Exact")
     click(view.apply)
-    settle(policies)
+    settle(policies.window())
     assert policies.desk.table.columns[1].values[::4] == (-4, 8)
 
 
 def test_help_and_lint_follow_the_ruleset(policies):
     assert "City_Unhappy_Size" in column_texts(detail(policies, "Lint (1)").table, 2)[0]
     click(detail(policies, "Help").use)
-    settle(policies)
+    settle(policies.window())
     assert "goes from 80 to 100 in steps of 5" in slider(policies, HEALTH).help.text()
 
 
@@ -211,3 +225,50 @@ def test_the_bundled_ruleset_is_saved_as_a_copy(policies, tmp_path, monkeypatch)
     save(policies)
     assert b"stop      = 110" in (tmp_path / "governments.ruleset").read_bytes()
     assert not policies.desk.is_edited
+    undo(policies.window())
+    assert policies.desk.saved.is_bundled
+    assert policies.desk.is_edited
+
+
+def test_save_waits_for_a_value_that_is_still_being_entered(policies, folder, qtbot):
+    factor = detail(policies, "Edit").numbers["factor"]
+    factor.setFocus()
+    factor.selectAll()
+    QTest.keyClicks(factor, "0")
+    click(policies.bar.save)
+    qtbot.waitUntil(lambda: policies.findChild(DifferenceDialog) is not None)
+    dialog = policies.findChild(DifferenceDialog)
+    assert "+factor    = 0" in dialog.text.toPlainText()
+    assert any("Freeciv will refuse" in each.text() for each in dialog.findChildren(QLabel))
+    dialog.reject()
+
+
+def test_the_disks_version_arrives_once_the_edits_are_undone(window, policies, folder, qtbot):
+    enter(detail(policies, "Edit").numbers["factor"], 10)
+    file = folder / "governments.ruleset"
+    file.write_bytes(file.read_bytes().replace(b"stop      = 100", b"stop      = 120", 1))
+    qtbot.waitUntil(lambda: "unsaved edits" in window.banner.message.text())
+    undo(window)
+    qtbot.waitUntil(lambda: policies.desk.table.multiplier.stop == 120)
+
+
+def test_tab_leads_into_the_chosen_tab_and_chooses_no_other_slider(policies):
+    editor = detail(policies, "Edit")
+    policies.details.tabBar().setFocus()
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+    assert editor.numbers["start"].hasFocus()
+    for _ in range(40):
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+    assert policies.chosen.text() == "Health Target"
+    QTest.keyClick(slider(policies, FESTIVALS).slider, Qt.Key.Key_Space)
+    assert policies.chosen.text() == "Festivals"
+
+
+def test_a_locked_slider_stays_at_its_default(policies, tmp_path):
+    (tmp_path / "locked.ruleset").write_text(LOCKED)
+    policies.bar.open_ruleset(tmp_path / "locked.ruleset")
+    settle(policies.window())
+    QTest.keyClick(slider(policies, 0).slider, Qt.Key.Key_Right)
+    assert (slider(policies, 0).slider.value(), policies.desk.setup.positions) == (0, (0,))
+    assert "Locked at its default: needs Democracy" in slider(policies, 0).mapping.text()
+    assert "gives 2, 0, 0, 0, 2" in slider(policies, 0).help.text()

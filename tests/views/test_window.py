@@ -42,7 +42,9 @@ def test_opening_by_menu_drop_and_recent_files(window, tmp_path, monkeypatch):
 
     menu_action(window, "File", "Open Recent", "first.sav").trigger()
     settle(window)
-    assert window.summary.text() == "first.sav · Babylonians · Monarchy · Deity · turn 7"
+    assert (
+        window.summary.text() == "first.sav · Babylonians · Monarchy · Deity · turn 7 · stock rules"
+    )
 
 
 def test_a_bad_file_leaves_the_open_work(window, tmp_path):

@@ -28,13 +28,12 @@ def _plain(house: HouseRules) -> PhaseCauses:
 
     luxury = house.explain(Good.LUXURY)
     return (
-        causes(Lever.BORN_CONTENT, "changes how many are born content"),
+        causes(Lever.BORN_CONTENT, "a policy on who is born content"),
         (Cause("policy", "Policies", f"counted in the cups: {luxury}", absent=True),)
         * bool(luxury),
-        causes(Lever.CONTENT, "acts as buildings do"),
+        causes(Lever.CONTENT, "a policy"),
         (),
-        causes(Lever.HAPPY, "acts as wonders do")
-        + causes(Lever.FORCED_CONTENT, "acts as wonders do"),
+        causes(Lever.HAPPY, "a policy") + causes(Lever.FORCED_CONTENT, "a policy"),
     )
 
 
@@ -75,7 +74,10 @@ def _war_weariness(house: HouseRules, missed: int, unhappy: int) -> Iterator[Cau
         unhappy += change
         note = f"{signed(rule.amount)} for each unit away" if per_unit else "for the units away"
         yield Cause(
-            rule.source, rule.name, note if change else "no unit away is minded", unhappy=change
+            rule.source,
+            rule.name,
+            note if change else "units away cause no unhappiness here",
+            unhappy=change,
         )
 
 

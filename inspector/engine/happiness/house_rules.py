@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from inspector.engine.arithmetic import clamp
+from inspector.engine.arithmetic import clamp, divide
 from inspector.engine.words import listed, signed
 
 
@@ -72,11 +72,11 @@ class HouseRules(Struct, frozen=True, dict=True, cache_hash=True):
         }
 
     def gain(self, good: Good, amount: int) -> int:
-        """What the bonus, and then the waste, add to an amount. Each is rounded down."""
+        """What the bonus, and then the waste, add to an amount. Each is truncated towards zero."""
         if not self.rules or amount <= 0 or good not in self.percentages:
             return 0
         bonus, waste = self.percentages[good]
-        raised = amount * max(0, 100 + bonus) // 100
+        raised = amount + divide(amount * max(-100, bonus), 100)
         return raised - raised * clamp(waste, 0, 100) // 100 - amount
 
     def explain(self, good: Good) -> str:

@@ -12,6 +12,7 @@ from inspector.engine.errors import InputError
 from inspector.engine.policies.requirements import Context
 from inspector.engine.policies.ruleset import Ruleset
 from inspector.engine.policies.table import Table, tabulate
+from inspector.engine.policies.turns import is_locked
 from inspector.engine.progress import Progress
 from inspector.engine.scenario.policy_laws import city_context
 from inspector.engine.words import counted
@@ -28,17 +29,17 @@ _tabulated = lru_cache(maxsize=4)(tabulate)
 
 
 class PolicyDesk(QObject):
-    """``saved`` is the ruleset as it stands on disk. It is kept out of the undo history."""
-
     changed = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace = workspace
-        self.saved = bundled_ruleset()
+        bundled = bundled_ruleset()
+        self._saved = {bundled.path: bundled}
+        self._disk_is_ahead = self._has_warned = False
         self.hand_set: Context | None = None
         """The context in which effects are judged, unless it is the selected city."""
-        self._untouched = PolicySetup(self.saved, self.saved.ruleset.defaults)
+        self._untouched = PolicySetup(bundled, bundled.ruleset.defaults)
         self._chosen = 0
         self._revisions: list[tuple[str, Revision]] = []
         self.loader, self._editor, self._checker = Job(self), Job(self), Job(self)
@@ -46,16 +47,23 @@ class PolicyDesk(QObject):
         self._editor.finished.connect(self._take_revised)
         self._editor.failed.connect(self._refuse_revision)
         self._checker.finished.connect(self._take_reread)
-        for job in (self.loader, self._checker):
-            job.failed.connect(workspace.report_problem)
+        self.loader.failed.connect(workspace.report_problem)
+        self._checker.failed.connect(self._warn_of_disk)
+        self._watched: Path | None = None
         self._watcher = DiskWatcher(self)
         self._watcher.touched.connect(self._check_disk)
-        workspace.changed.connect(self.changed)
+        workspace.changed.connect(self._on_change)
         workspace.unsaved_work.append(lambda: self.title * self.is_edited)
 
     @property
     def setup(self) -> PolicySetup:
         return self.workspace.document.policies or self._untouched
+
+    @property
+    def saved(self) -> RulesetFiles:
+        """The ruleset as it stands on disk. It is kept out of the undo history."""
+        files = self.setup.files
+        return self._saved.setdefault(files.path, files)
 
     @property
     def ruleset(self) -> Ruleset:
@@ -97,6 +105,15 @@ class PolicyDesk(QObject):
     def context(self) -> Context:
         return self.hand_set or self.city_context
 
+    def _on_change(self) -> None:
+        saved = self.saved
+        if saved.path != self._watched:
+            self._watched = saved.path
+            self._watcher.watch(() if saved.is_bundled else saved.watched)
+        if self._disk_is_ahead and not self.is_edited:
+            self._check_disk()
+        self.changed.emit()
+
     def choose(self, slider: int) -> None:
         if slider != self._chosen:
             self._chosen = slider
@@ -112,7 +129,11 @@ class PolicyDesk(QObject):
 
     def move(self, targets: dict[int, int], control: str | None = None) -> None:
         """Set sliders, and look at the first of them."""
-        sliders = self.ruleset.multipliers
+        sliders, context = self.ruleset.multipliers, self.city_context
+        if any(is_locked(sliders[index], context) for index in targets):
+            self.choose(next(iter(targets)))
+            self.changed.emit()
+            return
         positions = tuple(targets.get(n, at) for n, at in enumerate(self.setup.positions))
         first = next(iter(targets))
         self.choose(first)
@@ -166,33 +187,32 @@ class PolicyDesk(QObject):
         data_path = self.workspace.preferences.data_folders
         self.loader.start(lambda _: read_ruleset(path, data_path) if path else bundled_ruleset())
 
-    def _settle_on(self, files: RulesetFiles, setup: PolicySetup) -> None:
-        self.saved = files
-        self._watcher.watch(() if files.is_bundled else files.watched)
-        self.workspace.history.reset("policies", setup)
+    def _settle_on(self, text: str, setup: PolicySetup) -> None:
+        """This is an edit like any other, so undo leads back to what was open before."""
+        self._saved[setup.files.path], self._watched = setup.files, None
+        self._disk_is_ahead = False
+        self._put(text, setup)
 
     def _adopt(self, files: RulesetFiles) -> None:
-        again = files.path == self.saved.path
-        if not again:
-            self._chosen, self.hand_set = 0, None
         self.workspace.notified.emit("", False)
-        self._settle_on(
-            files,
-            self.setup.with_files(files) if again else PolicySetup(files, files.ruleset.defaults),
-        )
+        if files.path == self.saved.path:
+            self._settle_on(f"reload {self.title}", self.setup.with_files(files))
+        else:
+            self._chosen, self.hand_set = 0, None
+            setup = PolicySetup(files, files.ruleset.defaults, applied=self.setup.applied)
+            self._settle_on(f"open {files.ruleset.name}", setup)
 
-    def difference(self) -> str:
-        return saving.difference(self.saved, self.setup.files)
-
-    def save(self, copy_to: Path | None = None) -> None:
+    def save(self, files: RulesetFiles, copy_to: Path | None = None) -> None:
+        """``files`` is the version whose difference the user has seen."""
         try:
             if copy_to:
-                copy = saving.save_copy(self.setup.files, copy_to)
-                self._settle_on(copy, self.setup.with_files(copy))
+                self._settle_on(
+                    "open the copy", self.setup.with_files(saving.save_copy(files, copy_to))
+                )
                 message = f"Saved a copy in {copy_to}. It is now the open ruleset."
             else:
-                written = saving.save(self.saved, self.setup.files)
-                self.saved = self.setup.files
+                written = saving.save(self.saved, files)
+                self._saved[files.path] = files
                 message = f"Saved {counted(len(written), 'file')} of {self.title}."
         except InputError as error:
             self.workspace.report_problem(error)
@@ -201,20 +221,29 @@ class PolicyDesk(QObject):
         self.changed.emit()
 
     def _check_disk(self) -> None:
-        saved = self.saved
+        saved, self._disk_is_ahead = self.saved, False
 
         def look(_progress: Progress) -> tuple[RulesetFiles, RulesetFiles | None]:
             return saved, reread(saved) if saving.changed_on_disk(saved) else None
 
         self._checker.start(look)
 
+    def _warn_of_disk(self, error: InputError) -> None:
+        self._has_warned = True
+        self.workspace.report_problem(error)
+
     def _take_reread(self, versions: tuple[RulesetFiles, RulesetFiles | None]) -> None:
         checked, fresh = versions
-        if fresh is None or checked is not self.saved:
+        if checked is not self.saved:
             return
-        if self.is_edited:
+        if fresh is None:
+            if self._has_warned:
+                self._has_warned = False
+                self.workspace.notified.emit("", False)
+        elif self.is_edited:
+            self._disk_is_ahead = True
             cause = "changed on disk while you have unsaved edits. Reload takes the disk's version."
-            self.workspace.report_problem(InputError(cause, self.title))
+            self._warn_of_disk(InputError(cause, self.title))
         else:
             self._adopt(fresh)
             self.workspace.notified.emit(f"{self.title} changed on disk and was reloaded.", False)

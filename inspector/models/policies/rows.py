@@ -35,7 +35,7 @@ def _verdict(column: EffectColumn, context: Context) -> Cell:
             "Active; not applied",
             "info",
             Tone.MUTED,
-            "Tabulated, but not applied to the cities: Civilization II has no such rule",
+            "Tabulated only: this type is not among those linked to the cities",
         )
     if active:
         return Cell("Active", "celebration", Tone.GOOD)
@@ -59,7 +59,9 @@ def effect_rows(table: Table, position: int, context: Context) -> list[EffectRow
 
 def _effect_name(row: EffectRow) -> Cell:
     effect = row.column.effect
-    return Cell(row.column.heading, tip=f"{meaning(effect)}\n[{effect.section}]")
+    return Cell(
+        row.column.heading, tip=f"{row.column.heading}: {meaning(effect)}\n[{effect.section}]"
+    )
 
 
 EFFECTS = (

@@ -9,6 +9,15 @@ from inspector.engine.policies.table import Table
 from inspector.models.table import DISPLAY, ROOT, Index
 
 _EDIT = int(Qt.ItemDataRole.EditRole)
+_ALIGNMENT = int(Qt.ItemDataRole.TextAlignmentRole)
+
+
+def _shape(table: Table) -> object:
+    return (
+        table.multiplier.section,
+        table.positions,
+        *(each.effect.section for each in table.columns),
+    )
 
 
 class WishModel(QAbstractTableModel):
@@ -19,6 +28,15 @@ class WishModel(QAbstractTableModel):
         self.table: Table | None = None
         self.wanted: list[list[int | None]] = []
         self._fit: Fit | None = None
+        self._drafts: dict[object, list[list[int | None]]] = {}
+
+    def turn_to(self, table: Table | None) -> None:
+        """What was typed is kept for as long as its slider has the same positions and effects."""
+        if self.table and self.wanted != [list(column.values) for column in self.table.columns]:
+            self._drafts[_shape(self.table)] = self.wanted
+        self.start_from(table)
+        if table and _shape(table) in self._drafts:
+            self.wanted = self._drafts.pop(_shape(table))
 
     def start_from(self, table: Table | None, blank: bool = False) -> None:
         self.beginResetModel()
@@ -42,7 +60,9 @@ class WishModel(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def data(self, index: Index, role: int = DISPLAY) -> str | None:
+    def data(self, index: Index, role: int = DISPLAY) -> str | int | None:
+        if role == _ALIGNMENT:
+            return int(Qt.AlignmentFlag.AlignCenter)
         if role not in (DISPLAY, _EDIT):
             return None
         wish = self.wanted[index.column()][index.row()]

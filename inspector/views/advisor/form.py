@@ -152,6 +152,7 @@ class WhatIfForm(BoundForm[CityReport, Change]):
             lambda report, cities: SetCityCount(report.city.owner, cities),
         )
         self._number("Cities", 1, MAX_CITIES, count, 100, "Cities founded, conquered or lost")
+        self.controls["Cities"].setAccessibleName("Number of cities")
 
     def _add_city(self) -> None:
         size: _Access = (

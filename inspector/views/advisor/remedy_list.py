@@ -137,7 +137,7 @@ class RemedyList(QListView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self._pick(self.pointed)
+            self._pick(self.pointed if self.pointed >= 0 else self.currentIndex().row())
         else:
             super().keyPressEvent(event)
             self._point(self.currentIndex().row())

@@ -113,7 +113,9 @@ class GovernmentView(_ChoiceTable[Totals]):
 class NewsView(LiveView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.table = CellTable("News", RowTable(self, outlook_columns.NEWS), (25, 14, 14, 0))
+        self.table = CellTable(
+            "News", RowTable(self, outlook_columns.news_columns("Before")), (25, 14, 14, 0)
+        )
         self.table.chosen.connect(self._select)
         self.setLayout(column(self.table, margin=6))
 

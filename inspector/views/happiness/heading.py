@@ -51,7 +51,8 @@ class Heading(QWidget):
         badges = row(self.computed, self.flag, self.what_if, *self.remark_chips, None, *trailing)
         self.setLayout(column(self.verdict, badges, self.note, spacing=4))
 
-    def show_subject(self, subject: Subject) -> None:
+    def show_subject(self, subject: Subject, as_saved: bool) -> None:
+        """With another side or difficulty than the save's, its own counts say nothing."""
         analysis, report = subject.analysis, subject.report
         self.verdict.setText(verdict(subject.name, analysis))
         tip = "Computed: what the end of this turn would bring"
@@ -62,5 +63,5 @@ class Heading(QWidget):
         cells = [Cell(remark.title, "info", Tone.PLAIN, remark.text) for remark in self._remarks]
         for place, chip in enumerate(self.remark_chips):
             chip.show_cell(cells[place] if place < len(cells) else None)
-        note = stale_note(report) if report and not subject.before else ""
+        note = stale_note(report) if report and as_saved and not subject.before else ""
         self.note.show_cell(Cell(note, "warning", Tone.WARNING) if note else None)

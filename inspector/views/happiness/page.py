@@ -73,7 +73,7 @@ class HappinessPage(LiveView):
         workspace = self.workspace
         subject, classic = workspace.subject, workspace.preferences.classic
         self.classic.setChecked(classic)
-        self.heading.show_subject(subject)
+        self.heading.show_subject(subject, as_saved=not workspace.source.overridden)
         self.panel.show_analysis(subject.analysis, classic, subject.before)
         # Another city, or a new oddity in this one, is worth pointing at.
         oddities = [remark.key for remark in remarks(subject.analysis)]

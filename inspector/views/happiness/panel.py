@@ -1,6 +1,6 @@
 """The Happiness Analysis panel: a row of faces and its causes for each phase."""
 
-from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -23,8 +23,8 @@ from inspector.views.widgets.face_strip import ASPECT, paint_faces
 
 _PAD = 8
 _FRAME = 5
-_ROOMY = (760, 400)
-"""Beyond this size the panel's text grows with it."""
+_ROOMY = (45, 24)
+"""Beyond this size, in lines of text, the panel's text grows with it."""
 _TITLE = "Happiness Analysis"
 
 
@@ -149,7 +149,9 @@ class PhaseRows(QTableView):
         self.fit()
 
     def _choose_fonts(self) -> None:
-        growth = min(self.width() / _ROOMY[0], self.height() / _ROOMY[1])
+        growth = (
+            min(self.width() / _ROOMY[0], self.height() / _ROOMY[1]) / self.fontMetrics().height()
+        )
         scale = round(min(1.6, max(1.0, growth**0.6)), 1)
         if scale != self._scale:
             self._scale = scale
@@ -186,6 +188,12 @@ class PhaseRows(QTableView):
         super().resizeEvent(event)
         self.fit()
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._scale = 0.0
+            self.fit()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Left and Right belong to whoever steps through the selected row.
         if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
@@ -202,15 +210,22 @@ class AnalysisPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows = PhaseRows()
+        self.setLayout(column(self.rows))
+        self._fit_title()
+        self.rows.selectionModel().currentRowChanged.connect(self._on_row)
+        self.rows.clicked.connect(self._on_row)
+
+    def _fit_title(self) -> None:
         self._title_font = scaled_font(self, 1.2, bold=True)
         self._title_font.setFamilies(["Palatino Linotype", "Palatino", "Georgia", "serif"])
         self._title_height = self.fontMetrics().height() + 12
-        layout = column(self.rows)
-        layout.setContentsMargins(_FRAME, self._title_height + 2, _FRAME, _FRAME)
-        self.setLayout(layout)
-        self.setMinimumSize(380, self._title_height + 12 * self.rows.cause_list.line)
-        self.rows.selectionModel().currentRowChanged.connect(self._on_row)
-        self.rows.clicked.connect(self._on_row)
+        self.setContentsMargins(_FRAME, self._title_height + 2, _FRAME, _FRAME)
+        self.setMinimumSize(380, 14 * self.fontMetrics().height() + 40)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_title()
 
     def show_analysis(
         self, analysis: Analysis, classic: bool = False, before: Analysis | None = None

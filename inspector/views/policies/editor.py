@@ -23,7 +23,7 @@ from inspector.views.widgets.basics import (
 )
 from inspector.views.widgets.controls import Choice, Spin
 
-_ANY_OUTPUT = "No output"
+_ANY_OUTPUT = "Any output"
 _PER_ROW = 4
 
 
@@ -100,6 +100,10 @@ class Editor(LiveView):
         self.remove_policy.setEnabled(table is not None)
         if table is None or self._desk.is_revising:
             return
+        if table.multiplier.name == self.new_name.text().strip():
+            self.new_name.clear()
+        dialect = self._desk.ruleset.dialect
+        self.numbers["minimum_turns"].setEnabled(dialect.has_minimum_turns)
         listing = [(each.heading, each.effect.section) for each in table.columns]
         if listing != self._listed:
             self._listed = listing
@@ -123,6 +127,7 @@ class Editor(LiveView):
         )
 
     def _remove_effect(self, section: str) -> None:
+        self.new_type.setFocus()
         self._desk.revise(f"remove {section}", lambda files: editing.remove_effect(files, section))
 
     def _add_effect(self) -> None:
@@ -136,7 +141,6 @@ class Editor(LiveView):
 
     def _add_policy(self) -> None:
         slider = Multiplier(self.new_name.text().strip(), start=0, stop=4, step=1, default=0)
-        self.new_name.clear()
         self._desk.revise(f"add {slider.name}", lambda files: editing.add_multiplier(files, slider))
 
     def _remove_policy(self) -> None:

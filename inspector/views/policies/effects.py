@@ -78,7 +78,7 @@ class EffectsView(LiveView):
         super().__init__(desk.workspace, desk.changed)
         self._desk = desk
         self._built_for: object = None
-        self.table = CellTable("Effects", RowTable(self, EFFECTS), (22, 6, 27, 0))
+        self.table = CellTable("Effects", RowTable(self, EFFECTS), (0, 6, 25, 0))
         self.by_hand = QCheckBox("Set the context by hand")
         self.by_hand.setToolTip(
             "Judge the effects in a context of your own. The faces stay the city's."

@@ -15,10 +15,9 @@ from inspector.views.widgets.computed import ComputedView, Request
 _HINT = "Type the result that you want at each position. Delete empties a cell: any result will do."
 
 
-def _outcome(found: Fit) -> str:
-    numbers = (
-        f"offset {found.offset}, factor {found.factor}, values {listed(map(str, found.values))}"
-    )
+def _outcome(found: Fit, headings: list[str]) -> str:
+    values = (f"{heading} {value}" for heading, value in zip(headings, found.values, strict=True))
+    numbers = f"offset {found.offset}, factor {found.factor}; {listed(values)}"
     if found.is_exact:
         return f"Exact: {numbers}."
     cells = counted(found.misses, "cell")
@@ -58,7 +57,7 @@ class FitView(ComputedView[Fit]):
     def request(self) -> Request[Fit] | None:
         table = self._desk.table
         if table != self.wishes.table:
-            self.wishes.start_from(table)
+            self.wishes.turn_to(table)
         wanted = tuple(map(tuple, self.wishes.wanted))
         if table is None or wanted == tuple(each.values for each in table.columns):
             return None
@@ -71,7 +70,8 @@ class FitView(ComputedView[Fit]):
 
     def present(self, result: Fit | None) -> None:
         self.wishes.show_fit(result)
-        self.outcome.setText(_outcome(result) if result else _HINT)
+        headings = [each.heading for each in self.wishes.table.columns] if self.wishes.table else []
+        self.outcome.setText(_outcome(result, headings) if result else _HINT)
         self.apply.setEnabled(result is not None)
 
     def _apply(self) -> None:

@@ -46,6 +46,9 @@ class PoliciesPage(LiveView):
         self.help = Lazy(lambda: HelpView(desk))
 
         self.details = QTabWidget(documentMode=True)
+        self.chosen = label(bold=True)
+        self.chosen.setContentsMargins(0, 0, 4, 4)
+        self.details.setCornerWidget(self.chosen)
         for view, title in (
             (self.effects, "Effects"),
             (self.positions, "Table"),
@@ -69,6 +72,15 @@ class PoliciesPage(LiveView):
         self.setLayout(row(main, side, spacing=0))
         self.lint.counted.connect(self._count_findings)
         self.lint.refresh()
+        desk.changed.connect(self._name_chosen)
+        self._name_chosen()
+
+    def _name_chosen(self) -> None:
+        table, metrics = self.desk.table, self.chosen.fontMetrics()
+        name = table.multiplier.rule_name if table else ""
+        self.chosen.setText(
+            metrics.elidedText(name, Qt.TextElideMode.ElideRight, 22 * metrics.averageCharWidth())
+        )
 
     def _build_positions(self) -> "PositionsView":
         from inspector.views.policies.positions import PositionsView

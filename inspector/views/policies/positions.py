@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QHeaderView
 
 from inspector.engine.policies.table import Table
+from inspector.engine.policies.turns import is_locked
 from inspector.engine.words import counted
 from inspector.formats.freeciv.report import table_csv, table_markdown
 from inspector.models.policies.desk import PolicyDesk
@@ -23,6 +24,7 @@ class PositionsView(LiveView):
         self._table: Table | None = None
         self._drawn: object = None
         self.table = CellTable("Positions against effects", RowTable[int](self, ()), ())
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
         self.table.empty_text = "This ruleset has no multiplier."
         self.table.chosen.connect(self._move_to)
         self.effect = Choice("The effect to plot")
@@ -98,6 +100,8 @@ class PositionsView(LiveView):
             self._drawn = drawing
             self._draw(table)
         if table and desk.chosen is not None:
-            position = desk.setup.positions[desk.chosen]
+            slider, position = table.multiplier, desk.setup.positions[desk.chosen]
+            if is_locked(slider, desk.city_context):
+                position = slider.snap(slider.default)
             self.table.point_at(table.positions.index(position))
             self.plot.mark(position)

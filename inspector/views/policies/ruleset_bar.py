@@ -3,15 +3,22 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu, QPushButton
 
+from inspector.engine.policies.findings import Severity
+from inspector.engine.policies.lint import lint
 from inspector.formats.freeciv.data_path import installed_rulesets, rulesets_in
+from inspector.formats.freeciv.reader import RulesetFiles
+from inspector.formats.freeciv.saving import difference
 from inspector.models.policies.desk import PolicyDesk
 from inspector.models.table import as_tooltip
 from inspector.views.widgets.basics import LiveView, button, column, label, literal, row
 from inspector.views.widgets.difference_dialog import DifferenceDialog
 from inspector.views.widgets.job_status import JobStatus
 from inspector.views.widgets.saving import may_discard
+
+_WAIT_MS = 20
 
 
 class RulesetBar(LiveView):
@@ -40,7 +47,6 @@ class RulesetBar(LiveView):
         )
         self.title.setText(name + ", edited" * desk.is_edited)
         self.title.setToolTip("" if desk.saved.is_bundled else as_tooltip(str(desk.saved.path)))
-        self.save.setEnabled(desk.is_edited or desk.saved.is_bundled)
         self.reset.setEnabled(desk.setup.positions != desk.ruleset.defaults)
         self.applied.setChecked(desk.setup.applied)
 
@@ -88,14 +94,25 @@ class RulesetBar(LiveView):
 
     def _preview(self) -> None:
         desk = self._desk
-        if not desk.saved.is_bundled:
-            DifferenceDialog(self, desk.difference(), desk.save).open()
-        elif desk.is_edited:
-            note = "The bundled policies are saved as a copy, in a folder that you choose next."
-            DifferenceDialog(self, desk.difference(), self._save_copy, note).open()
+        if desk.is_revising:
+            # Leaving a box to press Save has just entered its value.
+            QTimer.singleShot(_WAIT_MS, self, self._preview)
+            return
+        files, notes = desk.setup.files, []
+        if errors := [f for f in lint(files.ruleset) if f.severity is Severity.ERROR]:
+            notes.append(f"Freeciv will refuse this ruleset: {errors[0].message}.")
+        save = partial(self._save_copy if desk.saved.is_bundled else desk.save, files)
+        if desk.saved.is_bundled:
+            notes.append(
+                "The bundled policies are saved as a copy, in a folder that you choose next."
+            )
+        if desk.is_edited:
+            DifferenceDialog(self, difference(desk.saved, files), save, " ".join(notes)).open()
+        elif desk.saved.is_bundled:
+            save()
         else:
-            self._save_copy()
+            self.workspace.notified.emit(f"{desk.title} has no unsaved edits.", False)
 
-    def _save_copy(self) -> None:
+    def _save_copy(self, files: RulesetFiles) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Save a Copy in This Folder"):
-            self._desk.save(copy_to=Path(folder))
+            self._desk.save(files, copy_to=Path(folder))

@@ -1,11 +1,12 @@
 """One slider for each multiplier, with its default marked and its mapping worked out."""
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QStyle, QStyleOptionSlider, QWidget
 
 from inspector.engine.policies.requirements import Context, judge
 from inspector.engine.policies.ruleset import Multiplier
+from inspector.engine.policies.turns import first_setting, forecast, request
 from inspector.engine.policies.wording import hundredths, mapping
 from inspector.engine.words import counted
 from inspector.models.policies.desk import PolicyDesk
@@ -15,6 +16,11 @@ from inspector.views.widgets.basics import LiveView, boxed, column, label, row, 
 from inspector.views.widgets.controls import Slider
 
 _MOST_TICKS = 25
+
+
+def _as_released(multiplier: Multiplier) -> list[int]:
+    setting = request(multiplier, first_setting(multiplier), multiplier.positions[-1])
+    return forecast(multiplier, setting, min(multiplier.minimum_turns + 2, 8), as_released=True)
 
 
 class PolicySlider(QWidget):
@@ -29,7 +35,6 @@ class PolicySlider(QWidget):
         self.mapping, self.help = label(muted=True), label(wrap=True)
         self.slider = Slider()
         self.slider.setPageStep(1)
-        self.slider.installEventFilter(self)
         heading = row(self.name, self.value)
         heading.setStretch(0, 1)
         layout = column(heading, self.slider, self.mapping, self.help, spacing=1)
@@ -53,14 +58,15 @@ class PolicySlider(QWidget):
     ) -> None:
         verdict = judge(multiplier.reqs, context)
         position = multiplier.default if verdict.failed else target
-        if (multiplier, target, verdict, chosen) == self._shown:
+        if (multiplier, target, verdict, chosen) == self._shown and self.slider.figure == position:
             return
         if self._shown is None or (multiplier, chosen) != (self.multiplier, self.is_chosen):
             self._describe(multiplier, chosen)
         self._shown = (multiplier, target, verdict, chosen)
         with silently(self.slider):
-            self.slider.setValue(multiplier.positions.index(target))
-        self.slider.setEnabled(not verdict.failed)
+            self.slider.setValue(self.slider.place_of(position))
+        for faded in (self.name, self.value):
+            faded.setEnabled(not verdict.failed)
         self.value.setText(hundredths(position))
         self.mapping.setWordWrap(bool(verdict.failed))
         locked = f"Locked at its default: {verdict.reason}\n" * bool(verdict.failed)
@@ -72,24 +78,37 @@ class PolicySlider(QWidget):
         paragraphs = list(multiplier.helptext)
         if multiplier.minimum_turns > 0:
             paragraphs.append(
-                f"In a game, changes must be {counted(multiplier.minimum_turns, 'turn')} apart."
+                f"In a game, changes must be {counted(multiplier.minimum_turns, 'turn')} apart. "
+                f"Freeciv treats the wait as a lock, so from the default a move to {multiplier.stop} "
+                f"gives {', '.join(map(str, _as_released(multiplier)))}… in successive turns."
             )
         self.name.setText(multiplier.name)
         self.help.setText("\n\n".join(paragraphs))
         self.help.setVisible(chosen and bool(paragraphs))
-        self.setToolTip(as_tooltip(f"The triangle marks the default, {multiplier.default}."))
+        self.setToolTip(
+            as_tooltip(
+                f"The triangle marks the default, {multiplier.default}. Click or Space for details."
+            )
+        )
         self.slider.setAccessibleName(multiplier.name)
+        self.slider.first, self.slider.stride = (
+            multiplier.positions.start,
+            multiplier.positions.step,
+        )
         with silently(self.slider):
             self.slider.setMaximum(len(multiplier.positions) - 1)
         self.update()
 
-    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.KeyRelease:
-            # Arriving by Tab. A press would move the sliders under the pointer before the drag.
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The slider passes on the keys that it has no use for."""
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._desk.choose(self._index)
-        return False
+        else:
+            super().keyPressEvent(event)
 
     def mousePressEvent(self, _event: QMouseEvent) -> None:
+        # Taking the focus enters whatever was being typed for the slider chosen before.
+        self.slider.setFocus()
         self._desk.choose(self._index)
 
     def _x_of(self, place: int) -> float:
@@ -140,7 +159,7 @@ class SliderList(LiveView):
 
     def refresh(self) -> None:
         desk = self._desk
-        multipliers, context = desk.ruleset.multipliers, desk.context
+        multipliers, context = desk.ruleset.multipliers, desk.city_context
         while len(self.sliders) > len(multipliers):
             gone = self.sliders.pop()
             gone.hide()

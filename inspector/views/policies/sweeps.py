@@ -71,7 +71,9 @@ class TwoSliderView(ComputedView[Grid]):
     def _sliders(self) -> tuple[int, int] | None:
         desk = self._desk
         others = {
-            n: slider.name for n, slider in enumerate(desk.ruleset.multipliers) if n != desk.chosen
+            n: slider.rule_name
+            for n, slider in enumerate(desk.ruleset.multipliers)
+            if n != desk.chosen
         }
         if others != self._others:
             self._others, kept = others, self.second.currentText()

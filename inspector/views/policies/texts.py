@@ -55,9 +55,7 @@ class HelpView(LiveView):
             "Copy", lambda: QGuiApplication.clipboard().setText(self.text.toPlainText())
         )
         self.use = button("Use as its help text", self._use)
-        note = label(
-            "Written from the effects, so it says what the slider really does.", muted=True
-        )
+        note = label("Written from the slider's effects.", muted=True)
         self.setLayout(column(self.text, row(note, None, self.copy, self.use), margin=6, spacing=4))
 
     def refresh(self) -> None:

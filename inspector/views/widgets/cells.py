@@ -17,7 +17,10 @@ _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
 
 class Look(NamedTuple):
-    """``backdrop`` names a colour of the theme; ``font`` is from ``QFont.toString``."""
+    """``backdrop`` names a colour of the theme; ``font`` is from ``QFont.toString``.
+
+    A ``density`` of 0 is for a drawing, which has no pixels.
+    """
 
     theme: Theme
     backdrop: str
@@ -33,27 +36,39 @@ def _font(description: str) -> QFont:
     return font
 
 
+def _paint(painter: QPainter, box: QRect, cell: Cell, numeric: bool, look: Look) -> None:
+    painter.fillRect(box, getattr(look.theme, look.backdrop))
+    painter.setFont(_font(look.font))
+    painter.setPen(look.theme.ink(cell.tone))
+    area = box.adjusted(PAD, 1, -PAD, -1)
+    if cell.icon:
+        draw_icon(painter, cell.icon, area.left(), box.top() + (look.height - ICON) // 2, ICON)
+        area.setLeft(area.left() + ICON + PAD)
+    if cell.faces:
+        paint_faces(painter, area, cell.faces)
+    elif cell.text:
+        text = painter.fontMetrics().elidedText(
+            cell.text, Qt.TextElideMode.ElideRight, area.width()
+        )
+        painter.drawText(area, _RIGHT if numeric else _LEFT, text)
+
+
 @lru_cache(maxsize=1500)
 def _picture(cell: Cell, numeric: bool, width: int, look: Look) -> QPixmap:
     pixmap = QPixmap(round(width * look.density) + 1, round(look.height * look.density))
     pixmap.setDevicePixelRatio(look.density)
     pixmap.fill(getattr(look.theme, look.backdrop))
-    area = QRect(PAD, 1, width - 2 * PAD, look.height - 2)
     with QPainter(pixmap) as painter:
-        painter.setFont(_font(look.font))
-        painter.setPen(look.theme.ink(cell.tone))
-        if cell.icon:
-            draw_icon(painter, cell.icon, PAD, (look.height - ICON) // 2, ICON)
-            area.setLeft(PAD + ICON + PAD)
-        if cell.faces:
-            paint_faces(painter, area, cell.faces)
-        elif cell.text:
-            text = painter.fontMetrics().elidedText(
-                cell.text, Qt.TextElideMode.ElideRight, area.width()
-            )
-            painter.drawText(area, _RIGHT if numeric else _LEFT, text)
+        _paint(painter, QRect(0, 0, width, look.height), cell, numeric, look)
     return pixmap
 
 
-def cell_picture(cell: Cell, numeric: bool, width: int, look: Look) -> QPixmap:
-    return _picture(cell._replace(tip="") if cell.tip else cell, numeric, width, look)
+def draw_cell(
+    painter: QPainter, left: int, top: int, width: int, cell: Cell, numeric: bool, look: Look
+) -> None:
+    if look.density:
+        painter.drawPixmap(
+            left, top, _picture(cell._replace(tip="") if cell.tip else cell, numeric, width, look)
+        )
+    else:
+        _paint(painter, QRect(left, top, width, look.height), cell, numeric, look)

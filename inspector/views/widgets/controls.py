@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QSlider, QSpinBox, QWidget
 
+from inspector.engine.arithmetic import clamp
 from inspector.models.table import as_tooltip
 from inspector.views.widgets.basics import label, row, silently
 
@@ -27,6 +28,15 @@ class Slider(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setFocusPolicy(_STRONG_FOCUS)
+        self.first, self.stride = 0, 1
+        """What the places stand for, where the slider only counts them."""
+
+    @property
+    def figure(self) -> int:
+        return self.first + self.stride * self.value()
+
+    def place_of(self, figure: int) -> int:
+        return clamp((figure - self.first) // self.stride, self.minimum(), self.maximum())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         _wheel(self, event, super().wheelEvent)
@@ -100,6 +110,10 @@ class Number(QWidget):
         self.spin.valueChanged.connect(self._typed)
         for ending in (self.slider.sliderReleased, self.slider.left, self.spin.editingFinished):
             ending.connect(self.gesture_ended)
+
+    def setAccessibleName(self, name: str) -> None:
+        for part in (self.slider, self.spin):
+            part.setAccessibleName(name)
 
     def _typed(self, shown: int) -> None:
         value = round(shown / self._unit)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
 from inspector.engine.happiness.faces import SPECIALIST_FACES, Face
-from inspector.views.art import density_of, picture
+from inspector.views.art import draw_art
 
 ASPECT = 64 / 72
 _SMALLEST = 26
@@ -70,7 +70,7 @@ def _paint_groups(painter: QPainter, area: QRect, faces: tuple[Face, ...]) -> No
         else:
             top = area.top() + (area.height() - size - label_height) // 2
             label = QRect(left - 8, top + size, width + 16, label_height)
-        painter.drawPixmap(left, top, picture(_art(face, place), size, density_of(painter)))
+        draw_art(painter, _art(face, place), left, top, size)
         painter.drawText(label, _BESIDE if beside >= above else _CENTRED, f"×{count}")
     painter.restore()
 
@@ -105,9 +105,8 @@ def paint_faces(
         for place in marked:
             x, y = corners[place]
             painter.fillRect(QRectF(x, y - 2, size * ASPECT, size + 4), mark)
-    density = density_of(painter)
     for place, face in enumerate(faces):
         if place == seats:
             painter.setOpacity(0.4)
-        painter.drawPixmap(*corners[place], picture(_art(face, place), size, density))
+        draw_art(painter, _art(face, place), *corners[place], size)
     painter.setOpacity(1)

@@ -71,11 +71,13 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         colour: QColor,
         symbol: str | None = None,
         dashed: bool = False,
+        in_legend: bool = True,
     ) -> None:
         """Add or replace a line. ``symbol`` tells lines apart without colour."""
         if name not in self._lines:
             self._lines[name] = self.plot()
-            self._legend.addItem(self._lines[name], name)
+            if in_legend:
+                self._legend.addItem(self._lines[name], name)
         style = {"symbol": symbol, "symbolSize": 7, "symbolBrush": colour, "symbolPen": None}
         self._lines[name].setData(
             list(xs),

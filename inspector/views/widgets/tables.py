@@ -14,9 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.models.table import Row, RowTable, SearchProxy
+from inspector.views.art import density_of, is_vector
 from inspector.views.theme import current_theme
 from inspector.views.widgets.basics import literal
-from inspector.views.widgets.cells import ICON, PAD, Look, cell_picture
+from inspector.views.widgets.cells import ICON, PAD, Look, draw_cell
 
 
 class CellTable(QTableView, Generic[Row]):
@@ -153,7 +154,7 @@ class CellTable(QTableView, Generic[Row]):
         # One call paints all the cells. Through a delegate, Qt would call Python several times
         # for each, which alone takes longer than a frame.
         theme, dirty, count = current_theme(), event.rect(), self.model().rowCount()
-        font, density = self.font().toString(), self.devicePixelRatioF()
+        font = self.font().toString()
         spans = [
             (spec, self.columnViewportPosition(place), self.columnWidth(place))
             for place, spec in enumerate(self.table.columns)
@@ -165,6 +166,7 @@ class CellTable(QTableView, Generic[Row]):
             self.selected_place(),
         )
         with QPainter(self.viewport()) as painter:
+            density = 0 if is_vector(painter) else density_of(painter)
             painter.setOpacity(0.4 if self._dimmed else 1)
             for place in range(first, count if last < 0 else last + 1) if first >= 0 else ():
                 row, top, height = (
@@ -175,8 +177,7 @@ class CellTable(QTableView, Generic[Row]):
                 backdrop = "selection" if place == selected else "stripe" if place % 2 else "base"
                 look = Look(theme, backdrop, font, height, density)
                 for spec, left, width in spans:
-                    picture = cell_picture(spec.cell(row), spec.numeric, width, look)
-                    painter.drawPixmap(left, top, picture)
+                    draw_cell(painter, left, top, width, spec.cell(row), spec.numeric, look)
                 if place == max(0, selected) and self.hasFocus():
                     painter.fillRect(0, top, 2, height, theme.accent)
             if not count:

@@ -1,0 +1,99 @@
+"""A pinned state against the present one, as rows."""
+
+from msgspec import Struct
+
+from inspector.engine.empire.outlook import totals
+from inspector.engine.empire.survey import CityReport, Output, Survey
+from inspector.engine.happiness.analysis import Analysis
+from inspector.engine.happiness.cause import condensed
+from inspector.engine.happiness.faces import faces
+from inspector.engine.words import plain, signed
+from inspector.models.city_columns import faces_cell
+from inspector.models.table import Cell, Column, Tone
+
+
+class PhasePair(Struct, frozen=True):
+    number: int
+    pinned: Analysis | None
+    now: Analysis
+
+
+class Figure(Struct, frozen=True):
+    name: str
+    icon: str
+    pinned: int
+    now: int
+    more_is_better: bool = True
+
+
+def counterpart(pinned: Survey, report: CityReport) -> CityReport | None:
+    """The same city in the pinned state, which may be another save of the game."""
+    here = (city for city in pinned.game.cities if city.position == report.city.position)
+    return next((pinned.report(city.slot) for city in here), None)
+
+
+def _faces(analysis: Analysis | None, number: int) -> Cell:
+    if analysis is None:
+        return Cell("Not there", tone=Tone.MUTED)
+    return faces_cell(faces(analysis.city, analysis.phases[number].mood))
+
+
+def _difference(pair: PhasePair) -> Cell:
+    def acting(analysis: Analysis | None) -> list[str]:
+        causes = condensed(analysis.phases[pair.number].causes) if analysis else ()
+        return [f"{cause.name} {cause.amount}" for cause in causes if not cause.idle]
+
+    then, now = acting(pair.pinned), acting(pair.now)
+    parts = [f"now {line}" for line in now if line not in then]
+    parts += [f"was {line}" for line in then if line not in now]
+    return (
+        Cell("; ".join(parts), tip="\n".join(parts))
+        if parts
+        else Cell("Same causes", tone=Tone.MUTED)
+    )
+
+
+PHASES = (
+    Column[PhasePair]("Row", lambda pair: Cell(pair.now.phases[pair.number].name)),
+    Column[PhasePair]("Pinned", lambda pair: _faces(pair.pinned, pair.number)),
+    Column[PhasePair]("Now", lambda pair: _faces(pair.now, pair.number)),
+    Column[PhasePair]("What differs", _difference),
+)
+
+
+def _shift(figure: Figure) -> Cell:
+    shift = figure.now - figure.pinned
+    good = (shift > 0) == figure.more_is_better
+    return Cell(signed(shift), tone=Tone.MUTED if not shift else Tone.GOOD if good else Tone.BAD)
+
+
+def figure_columns(title: str) -> tuple[Column[Figure], ...]:
+    return (
+        Column(title, lambda figure: Cell(figure.name, figure.icon)),
+        Column("Pinned", lambda figure: Cell(plain(figure.pinned)), numeric=True),
+        Column("Now", lambda figure: Cell(plain(figure.now)), numeric=True),
+        Column("Change", _shift, numeric=True),
+    )
+
+
+def _outputs(pinned: Output, now: Output) -> list[Figure]:
+    icons = ("food", "shield", "gold", "science")
+    rows = zip(Output._fields, icons, pinned, now, strict=True)
+    return [Figure(name.capitalize(), icon, then, amount) for name, icon, then, amount in rows]
+
+
+def city_figures(pinned: CityReport, now: CityReport) -> list[Figure]:
+    return [
+        Figure("Size", "size", pinned.city.size, now.city.size),
+        Figure("Margin", "calm", pinned.analysis.margin, now.analysis.margin),
+        *_outputs(pinned.output, now.output),
+    ]
+
+
+def empire_figures(pinned: Survey, now: Survey, owner: int) -> list[Figure]:
+    then, today = totals(pinned, owner), totals(now, owner)
+    return [
+        Figure("Riots", "riot", then.riots, today.riots, more_is_better=False),
+        Figure("Celebrations", "celebration", then.celebrations, today.celebrations),
+        *_outputs(then.output, today.output),
+    ]

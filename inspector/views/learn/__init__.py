@@ -1,0 +1,1 @@
+"""Lessons on the live window, and the presentation mode."""

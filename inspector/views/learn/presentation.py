@@ -1,0 +1,37 @@
+"""Enlarges text, and with it the faces, for a projector or a recording."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication, QWidget
+
+from inspector.views.widgets.tables import CellTable
+
+PRESENTATION_SCALE = 1.4
+
+
+def _scaled(font: QFont, ratio: float) -> QFont:
+    larger = QFont(font)
+    larger.setPointSizeF(font.pointSizeF() * ratio)
+    return larger
+
+
+def magnify(window: QWidget, ratio: float) -> None:
+    """Widgets with a font or a width of their own do not follow the application's font."""
+    widgets = window.findChildren(QWidget)
+    own_fonts = [
+        (widget, _scaled(widget.font(), ratio))
+        for widget in widgets
+        if widget.testAttribute(Qt.WidgetAttribute.WA_SetFont)
+    ]
+    QApplication.setFont(_scaled(QApplication.font(), ratio))
+    for widget, font in own_fonts:
+        widget.setFont(font)
+    for widget in widgets:
+        if widget.minimumWidth() == widget.maximumWidth():
+            widget.setFixedWidth(round(widget.minimumWidth() * ratio))
+        if isinstance(widget, CellTable):
+            rows, columns = widget.verticalHeader(), widget.horizontalHeader()
+            rows.setDefaultSectionSize(round(rows.defaultSectionSize() * ratio))
+            for place in range(columns.count()):
+                if not columns.isSectionHidden(place):
+                    columns.resizeSection(place, round(columns.sectionSize(place) * ratio))

@@ -1,0 +1,218 @@
+"""Plays a lesson on the real window, and puts the user's own work back afterwards."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolBar, QWidget
+
+from inspector.engine.errors import InputError
+from inspector.formats.lessons import Action, Lesson, Step, read_lesson
+from inspector.models.follower import Following
+from inspector.models.jobs import Job
+from inspector.models.table import Cell, Tone
+from inspector.models.workspace import Snapshot, fresh_start
+from inspector.views.learn import controls
+from inspector.views.tab_order import scroll_into_view
+from inspector.views.theme import current_theme
+from inspector.views.widgets.basics import Notice, boxed, button, column, label, row
+
+if TYPE_CHECKING:
+    from inspector.views.window import MainWindow
+
+_ACTING_MS, _WATCHING_MS = 10, 150
+_PATIENCE = 30
+"""How many looks, with no job running, a control has in which to appear."""
+
+
+class _Ring(QWidget):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+
+    def surround(self, widget: QWidget, area: QRect) -> None:
+        area &= widget.visibleRegion().boundingRect()
+        corner = self.window().mapFromGlobal(widget.mapToGlobal(area.topLeft()))
+        self.setGeometry(QRect(corner - QPoint(4, 4), area.size()).adjusted(0, 0, 8, 8))
+        self.setVisible(not area.isEmpty())
+        self.raise_()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(current_theme().accent, 3))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
+
+
+class Tutor(QToolBar):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__("Lesson", window, movable=False)
+        self.setObjectName("lesson")
+        self._window, self._workspace = window, window.workspace
+        self.lesson: Lesson | None = None
+        self.place, self.is_done = 0, False
+        self._path = Path()
+        self._queue: list[Action] = []
+        self._misses = 0
+        self._own_work: tuple[Snapshot, int, Following, bool] | None = None
+        self.ring = _Ring(window)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+
+        self.heading, self.text = label(bold=True), label(wrap=True)
+        self.task = Notice()
+        self.back = button("Back", lambda: self.go_to(self.place - 1))
+        self.forward = button("Next", self._next)
+        self.show_me = button("Show me", self._solve)
+        self.quit = button("Leave", self.leave, "Your own work comes back as you left it")
+        buttons = column(
+            row(self.back, self.forward), row(self.show_me, self.quit), None, spacing=2
+        )
+        layout = row(
+            column(self.heading, self.text, None, spacing=1),
+            self.task,
+            buttons,
+            margin=4,
+            spacing=12,
+        )
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 2)
+        self._content = boxed(layout)
+        self.addWidget(self._content)
+        self.toggleViewAction().setVisible(False)
+        window.addToolBar(self)
+        self.hide()
+
+    @property
+    def is_preparing(self) -> bool:
+        return bool(self._queue)
+
+    @property
+    def step(self) -> Step:
+        assert self.lesson
+        return self.lesson.steps[self.place]
+
+    def control(self, name: str) -> controls.Control | None:
+        return controls.find_control(self._window, name, besides=self)
+
+    def start(self, path: Path) -> None:
+        try:
+            lesson = read_lesson(path)
+        except InputError as error:
+            self._workspace.report_problem(error)
+            return
+        window, workspace = self._window, self._workspace
+        if self._own_work is None:
+            page, following = window.tabs.currentIndex(), window.follower.mode
+            self._own_work = (workspace.snapshot(), page, following, workspace.preferences.classic)
+            window.follower.follow(Following.OFF)
+            workspace.history.set_aside()
+        self.lesson, self._path = lesson, path
+        self.show()
+        self.go_to(0)
+
+    def leave(self) -> None:
+        if self._own_work is None:
+            return
+        (snapshot, page, following, classic), self._own_work = self._own_work, None
+        self.lesson, self._queue = None, []
+        self._timer.stop()
+        self.ring.hide()
+        self.hide()
+        self._workspace.restore(snapshot)
+        self._workspace.history.take_back_up()
+        self._workspace.preferences.classic = classic
+        self._window.tabs.setCurrentIndex(page)
+        self._window.follower.follow(following)
+
+    def go_to(self, place: int) -> None:
+        """Every step starts from a fresh example, so it works whatever came before."""
+        assert self.lesson
+        self.place, self.is_done = place, False
+        window = self._window
+        window.show_page("happiness")
+        self._workspace.restore(fresh_start())
+        self._workspace.preferences.classic = False
+        window.city_list.search.clear()
+        for dock in window.docks:
+            dock.show()
+        self.heading.setText(f"{self.lesson.title} ({place + 1} of {len(self.lesson.steps)})")
+        self.text.setText(self.step.text)
+        self.task.show_cell(Cell(self.step.task, "advance", Tone.MUTED))
+        self.back.setEnabled(place > 0)
+        self.forward.setText("Next" if place + 1 < len(self.lesson.steps) else "Finish")
+        self.show_me.setEnabled(True)
+        # A tool bar would reserve the height of its text wrapped to a narrow column.
+        self._content.setMaximumHeight(4 * self.fontMetrics().height() + 12)
+        self.ring.hide()
+        self._act(self.lesson.lead_up(place))
+
+    def _next(self) -> None:
+        assert self.lesson
+        if self.place + 1 < len(self.lesson.steps):
+            self.go_to(self.place + 1)
+        else:
+            self.leave()
+
+    def _solve(self) -> None:
+        assert self.lesson
+        self.go_to(self.place)
+        self._act([*self._queue, *self.step.solution])
+
+    def _act(self, actions: list[Action]) -> None:
+        self._queue, self._misses = actions, 0
+        self._timer.start(_ACTING_MS)
+
+    def _tick(self) -> None:
+        try:
+            if self._queue:
+                self._work_off_queue()
+            else:
+                self._watch()
+        except InputError as error:
+            cause = f"step {self.place + 1}: {error.cause}"
+            self.leave()
+            self._workspace.report_problem(InputError(cause, self._path))
+
+    def _await(self, name: str) -> controls.Control | None:
+        """Some controls are built, or filled, only when background work ends."""
+        if any(job.busy for job in self._window.findChildren(Job)):
+            return None
+        control = self.control(name)
+        self._misses = 0 if control else self._misses + 1
+        if self._misses > _PATIENCE:
+            raise InputError(f"no control on show is called “{name}”")
+        return control
+
+    def _work_off_queue(self) -> None:
+        if control := self._await(self._queue[0].control):
+            controls.perform(self._queue.pop(0), control)
+
+    def _watch(self) -> None:
+        if self._timer.interval() == _ACTING_MS:
+            if not (control := self._await(self.step.highlight)):
+                return
+            scroll_into_view(control.widget)
+            self._timer.setInterval(_WATCHING_MS)
+        # The learner may wander to another page, so from here on a missing control is no fault.
+        if control := self.control(self.step.highlight):
+            self.ring.surround(*control.outline())
+        else:
+            self.ring.hide()
+        if not self.is_done and self._is_solved():
+            self.is_done = True
+            self.show_me.setEnabled(False)
+            self.task.show_cell(Cell(self.step.then, "celebration", Tone.GOOD))
+
+    def _is_solved(self) -> bool:
+        status = self._workspace.settled_status
+        for condition in self.step.done_when:
+            if condition.status not in (None, status):
+                return False
+            if condition.control:
+                control = self.control(condition.control)
+                if not (control and controls.holds(condition, control)):
+                    return False
+        return True

@@ -1,0 +1,122 @@
+"""Copies the selected city in several forms, pastes one, and exports panels as pictures."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QBuffer, QPoint, QRect, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
+
+from inspector.engine.errors import InputError
+from inspector.engine.happiness.analysis import Analysis
+from inspector.engine.happiness.verdict import verdict
+from inspector.formats.bbcode import analysis_bbcode
+from inspector.formats.city_report import analysis_text
+from inspector.formats.files import write_atomically
+from inspector.formats.share_code import read_share_code, share_code
+from inspector.models.workspace import Workspace
+from inspector.views.happiness.panel import AnalysisPanel
+from inspector.views.theme import current_theme, scaled_font
+from inspector.views.widgets.basics import boxed, column, label
+
+if TYPE_CHECKING:
+    from inspector.views.window import MainWindow
+
+_CARD_SIZE = (860, 480)
+_DENSITY = 2
+_SMALLEST_PANEL = 100
+TEXT_FORMS: dict[str, Callable[[str, Analysis], str]] = {
+    "plain text": analysis_text,
+    "BBCode": analysis_bbcode,
+    "a share code": lambda name, analysis: share_code(name, analysis.city),
+}
+
+
+def _image(widget: QWidget) -> QImage:
+    image = QImage(widget.size() * _DENSITY, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_DENSITY)
+    image.fill(current_theme().window)
+    widget.render(image)
+    return image
+
+
+def copy_picture(workspace: Workspace) -> None:
+    subject = workspace.subject
+    heading, panel = label(verdict(subject.name, subject.analysis), wrap=True), AnalysisPanel()
+    heading.setFont(scaled_font(heading, 1.25, bold=True))
+    panel.show_analysis(subject.analysis, workspace.preferences.classic, subject.before)
+    layout = column(heading, panel, margin=12)
+    layout.setStretch(1, 1)
+    card = boxed(layout)
+    card.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    card.resize(*_CARD_SIZE)
+    card.show()
+    QGuiApplication.clipboard().setImage(_image(card))
+    card.close()
+    card.deleteLater()
+    workspace.notified.emit(f"Copied {subject.name} as a picture.", False)
+
+
+def copy_text(workspace: Workspace, form: str) -> None:
+    subject = workspace.subject
+    QGuiApplication.clipboard().setText(TEXT_FORMS[form](subject.name, subject.analysis))
+    partial = form != "plain text" and subject.analysis.city.house_rules.rules
+    caveat = " The code leaves the policies out." if partial else ""
+    workspace.notified.emit(f"Copied {subject.name} as {form}.{caveat}", False)
+
+
+def paste_city(window: "MainWindow") -> None:
+    try:
+        city = read_share_code(QGuiApplication.clipboard().text())
+    except InputError as error:
+        window.workspace.report_problem(InputError(error.cause, "The clipboard"))
+        return
+    window.workspace.fill_sandbox(city)
+    window.show_sandbox()
+
+
+def panels(window: "MainWindow") -> dict[str, QWidget]:
+    """What is on show and can be exported, by the names that screen readers give."""
+    page = window.tabs.currentWidget()
+    found: dict[str, QWidget] = {"The whole window": window, "This page": page}
+    for widget in window.findChildren(QWidget):
+        name = widget.accessibleName().partition(". ")[0]
+        is_large = min(widget.width(), widget.height()) >= _SMALLEST_PANEL
+        if name and is_large and widget.isVisible() and not isinstance(widget, QComboBox):
+            parent = widget.parentWidget()
+            found.setdefault(name, parent if isinstance(parent, AnalysisPanel) else widget)
+    return found
+
+
+def panel_bytes(panel: QWidget, as_svg: bool) -> bytes:
+    buffer = QBuffer()
+    if as_svg:
+        drawing = QSvgGenerator()
+        drawing.setOutputDevice(buffer)
+        drawing.setSize(panel.size())
+        drawing.setViewBox(QRect(QPoint(), panel.size()))
+        drawing.setResolution(panel.logicalDpiX())
+        drawing.setTitle(panel.accessibleName() or "Civ Inspector")
+        with QPainter(drawing) as painter:
+            painter.fillRect(panel.rect(), current_theme().window)
+            panel.render(painter, QPoint())
+    else:
+        _image(panel).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def export_panel(window: "MainWindow", panel: QWidget) -> None:
+    kinds = "PNG picture (*.png);;SVG drawing (*.svg)"
+    name, kind = QFileDialog.getSaveFileName(window, "Export a Panel", "panel.png", kinds)
+    if not name:
+        return
+    path = Path(name)
+    as_svg = path.suffix.lower() == ".svg" or (path.suffix.lower() != ".png" and "svg" in kind)
+    try:
+        write_atomically(path, panel_bytes(panel, as_svg))
+    except InputError as error:
+        window.workspace.report_problem(error)
+    else:
+        window.workspace.notified.emit(f"Saved {path}", False)

@@ -1,0 +1,161 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QTabBar,
+)
+
+from inspector.formats.lessons import bundled_lessons, read_lesson
+from inspector.models.jobs import settle
+from inspector.views.learn.controls import Control, find_row, reading
+from tests.builders import SaveFile
+from tests.gestures import (
+    LEFT,
+    choose,
+    click,
+    click_cell,
+    drag,
+    menu_action,
+    open_file,
+    page,
+    shortcut,
+    undo,
+)
+
+LESSON = """
+format = 1
+title = "Mine"
+[[steps]]
+text = "Look."
+task = "Do."
+highlight = "Classic"
+done_when = [{ control = "Classic", equals = true }]
+solution = [{ control = "Classic" }]
+then = "Done."
+"""
+
+
+def by_hand(action, control):
+    """Does what a lesson's solution says, as a learner would."""
+    widget = control.widget
+    if isinstance(widget, QTabBar):
+        QTest.mouseClick(widget, LEFT, pos=widget.tabRect(control.tab).center())
+    elif isinstance(widget, QComboBox):
+        choose(widget, widget.itemText(widget.findText(action.value, Qt.MatchFlag.MatchContains)))
+    elif isinstance(widget, QAbstractItemView):
+        click_cell(widget, find_row(widget, action.row).row())
+    elif isinstance(widget, QAbstractButton):
+        click(widget)
+    elif isinstance(widget, QAbstractSlider):
+        key = Qt.Key.Key_Right if reading(Control(widget)) < action.value else Qt.Key.Key_Left
+        for _ in range(widget.maximum() - widget.minimum()):
+            if reading(Control(widget)) != action.value:
+                QTest.keyClick(widget, key)
+    else:
+        widget.selectAll()
+        QTest.keyClicks(widget, str(action.value))
+        QTest.keyClick(widget, Qt.Key.Key_Return)
+
+
+def wait_for_step(qtbot, window):
+    tutor = window.tutor
+    qtbot.waitUntil(lambda: tutor.ring.isVisible() or not tutor.lesson, timeout=60_000)
+    assert tutor.lesson, window.banner.message.text()
+    assert not tutor.is_preparing
+
+
+@pytest.mark.parametrize("path", bundled_lessons(), ids=lambda path: path.stem)
+def test_every_lesson_is_played_to_its_end(window, qtbot, path):
+    tutor, lesson = window.tutor, read_lesson(path)
+    menu_action(window, "Learn", f"{path.name[0]} {lesson.title}").trigger()
+    for step in lesson.steps:
+        wait_for_step(qtbot, window)
+        assert not tutor.is_done, step.task
+        for action in step.solution:
+            by_hand(action, tutor.control(action.control))
+            settle(window)
+        qtbot.waitUntil(lambda: tutor.is_done, timeout=20_000)
+        assert tutor.task.message.text() == step.then
+        click(tutor.forward)
+    assert not tutor.isVisible()
+
+
+def test_next_and_back_work_with_nothing_done(window, qtbot):
+    tutor = window.tutor
+    tutor.start(bundled_lessons()[2])
+    click(tutor.forward)
+    click(tutor.forward)
+    wait_for_step(qtbot, window)
+    assert window.workspace.subject.analysis.mood == (4, 6, 0)
+    click(tutor.back)
+    click(tutor.show_me)
+    qtbot.waitUntil(lambda: tutor.is_done)
+    assert tutor.heading.text().endswith("(2 of 3)")
+
+
+def test_leaving_restores_the_users_work_and_its_undo(window, qtbot, tmp_path):
+    open_file(window, SaveFile().write(tmp_path / "mine.sav"))
+    drag(window.advisor.content.form.controls["Size"].slider, 9)
+    page(window, "empire")
+    before = window.workspace.snapshot()
+    window.offer_lessons()
+    click(window.offer)
+    wait_for_step(qtbot, window)
+    undo(window)
+    assert window.workspace.subject.name == "Emberwick"
+    click(window.tutor.quit)
+    assert window.workspace.snapshot() == before
+    assert window.tabs.currentWidget() is window.pages["empire"]
+    undo(window)
+    assert window.workspace.document.changes == ()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format = 1", "format = 7", "newer release"),
+        ("then =", "afterwards =", "unknown field `afterwards`"),
+        (", equals = true", "", "steps[0].done_when[0]"),
+        (
+            'highlight = "Classic"',
+            'highlight = "Nothing"',
+            "step 1: no control on show is called “Nothing”",
+        ),
+        (
+            "task =",
+            'setup = [{ control = "Size", value = "big" }]\ntask =',
+            "“Size” cannot take 'big'",
+        ),
+    ],
+)
+def test_a_faulty_lesson_is_named(window, qtbot, tmp_path, old, new, cause):
+    path = tmp_path / "mine.toml"
+    path.write_text(LESSON.replace(old, new), encoding="utf-16")
+    window.tutor.start(path)
+    qtbot.waitUntil(window.banner.isVisible)
+    assert "mine.toml" in window.banner.message.text()
+    assert cause in window.banner.message.text()
+    assert window.tutor.lesson is None
+
+
+def test_presentation_mode_enlarges_and_comes_back(window):
+    happiness = page(window, "happiness")
+
+    def sizes():
+        fonts = (
+            QApplication.font(),
+            happiness.heading.verdict.font(),
+            happiness.panel.rows.caption_font,
+        )
+        return [font.pointSizeF() for font in fonts]
+
+    before = sizes()
+    shortcut(window, Qt.Key.Key_F11, Qt.KeyboardModifier.NoModifier)
+    assert all(now >= 1.39 * then for now, then in zip(sizes(), before, strict=True))
+    menu_action(window, "View", "Presentation").trigger()
+    assert sizes()[:2] == pytest.approx(before[:2])
