@@ -11,7 +11,7 @@ from inspector.engine.empire.game import Game, playable_civs
 from inspector.engine.errors import InputError
 from inspector.engine.words import counted, listed
 from inspector.formats.civ2.layouts import LAYOUTS
-from inspector.formats.civ2.rules import STOCK, RulesFile
+from inspector.formats.civ2.rules import STOCK, RulesFile, default_rules
 from inspector.formats.civ2.rules_txt import OTHER_TERRAIN, SECTIONS
 from inspector.models.source import Choices, Source, rechosen
 from inspector.models.table import Cell, Column, RowTable, Tone
@@ -50,7 +50,7 @@ def _facts(source: Source) -> str:
             *edition,
             *["scenario"] * game.scenario,
             counted(len(game.maps), "map"),
-            f"unhappy above size {cosmic.first_unhappy_size} at {game.rules.difficulties[0]}",
+            f"unhappy above size {cosmic.first_unhappy_size} at the easiest level",
             f"riot factor {cosmic.riot_factor}",
         ]
     )
@@ -63,6 +63,12 @@ def _sides(game: Game) -> dict[int | None, str]:
         cities = counted(sum(city.owner == owner for city in game.cities), "city", "cities")
         sides[owner] = f"{game.civs[owner].name} ({cities})"
     return sides
+
+
+def _levels(game: Game) -> list[str]:
+    """Scenarios rename the levels, often several alike, so the stock name stands beside each."""
+    names = zip(game.rules.difficulties, default_rules().difficulties, strict=True)
+    return [name if name == stock else f"{name} ({stock})" for name, stock in names]
 
 
 def _offer(choice: Choice, options: dict[int | None, str], chosen: int | None) -> None:
@@ -126,8 +132,9 @@ class GameSetup(QDialog):
         self._shown, game = source, source.opened.as_saved
         self.heading.setText(source.title)
         self.facts.setText(_facts(source))
-        names = game.rules.difficulties
-        levels = {None: f"As saved: {names[game.difficulty]}", **dict(enumerate(names))}
+        names = _levels(game)
+        levels: dict[int | None, str] = {None: f"As saved: {names[game.difficulty]}"}
+        levels.update(enumerate(names))
         _offer(self.side, _sides(game), source.choices.player)
         _offer(self.difficulty, levels, source.choices.difficulty)
         for choice in (self.side, self.difficulty):

@@ -64,17 +64,23 @@ def buildings_of(scale):
     return "".join([text[:start], *copies, text[end:]])
 
 
+def tabulated(path):
+    files = read_ruleset(path)
+    return files, tables(files.ruleset)
+
+
 def cost(read, path):
     times = []
     for _ in range(5):
         start = time.process_time()
         read(path)
         times.append(time.process_time() - start)
+    # The peak would flatter us: it is mostly a read buffer that has the size of the file limit.
     tracemalloc.start()
-    read(path)
-    _, peak = tracemalloc.get_traced_memory()
+    _result = read(path)
+    held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return min(times), peak
+    return min(times), held
 
 
 def scaling(what, path, text_of, read):
@@ -82,7 +88,7 @@ def scaling(what, path, text_of, read):
     for scale in (1, 10):
         path.write_text(text_of(scale), encoding="utf-8")
         costs.append(cost(read, path))
-    for measure, usual, large in zip(("time", "memory"), *costs, strict=True):
+    for measure, usual, large in zip(("time", "memory held"), *costs, strict=True):
         size = f"{path.stat().st_size / 1e6:.1f} MB"
         report(f"ten times the {what} ({size}): {measure}", [large / usual], _ABOUT_TEN, "× ")
 
@@ -118,7 +124,7 @@ def main():
     largest(real_file("civ2-other/totpp-03/air-war-draft.sav"))
     with tempfile.TemporaryDirectory() as folder:
         rules, xml = Path(folder, "a.ruleset"), Path(folder, "a.xml")
-        scaling("ruleset", rules, ruleset_of, lambda path: tables(read_ruleset(path).ruleset))
+        scaling("ruleset", rules, ruleset_of, tabulated)
         scaling("XML", xml, buildings_of, lambda path: read_mod([path]))
     others = [
         path for path in real_file("civ2-other").glob("*-0?/*") if path.stem.lower() != "rules"

@@ -30,6 +30,8 @@ def feed(name, count, folder, current, accepted):
     target, faults = TARGETS[name], set()
     path = Path(folder, target.file_name)
     for current.value, data in enumerate(target.inputs(range(count))):
+        # Overwriting makes some file systems wait for the disk.
+        path.unlink(missing_ok=True)
         path.write_bytes(data)
         try:
             accepted.value += target.accepts(path)

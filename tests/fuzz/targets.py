@@ -55,7 +55,7 @@ def _save(version):
     late = version >= 50
     cities = [
         CityRecord(routes=[(1, 2)], buildings=[1, 4], specialists=[2]),
-        CityRecord("Bonn", (20, 4), layer=late, producing=-4),
+        CityRecord("Bonn", (12, 10), layer=late, producing=-4),
     ]
     units = [UnitRecord(), UnitRecord((14, 10), home=1)]
     extras = {"maps": 2, "placed_specials": {1: 1}} if late else {}

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from inspector.formats.civ2.map_file import Civ2Map, map_bytes
+from inspector.models.follower import Following
 from inspector.models.jobs import settle
 from inspector.models.source import source_from
 from inspector.views.game_setup import show_game_setup
@@ -61,7 +62,7 @@ def test_choosing_rules(hotseat, tmp_path, monkeypatch):
     apply(hotseat, dialog)
     assert column_texts(dialog.sections, 2)[:2] == ["mine.txt", "the stock rules"]
     assert "outside the game's range" in dialog.warnings.cell.text
-    assert dialog.difficulty.currentText() == "As saved: Level 5"
+    assert dialog.difficulty.currentText() == "As saved: Level 5 (Deity)"
     assert not dialog.problem.isVisible()
     click(dialog.forget)
     apply(hotseat, dialog)
@@ -94,3 +95,15 @@ def test_a_map_file_is_drawn_whole(hotseat, tmp_path):
     assert len({image.pixel(24 * column + 12, 30) for column in range(16)}) == 16
     assert not view.chooser.isVisible()
     assert "a map of 16 × 10 tiles" in hotseat.summary.text()
+
+
+@pytest.mark.parametrize(("same_game", "humans"), [(True, (3,)), (False, (1,))])
+def test_choices_follow_their_own_game_only(hotseat, qtbot, tmp_path, same_game, humans):
+    dialog = show_game_setup(hotseat)
+    choose(dialog.side, "Egyptians (1 city)")
+    apply(hotseat, dialog)
+    hotseat.follower.follow(Following.FOLDER)
+    other_world = {} if same_game else {0: 1}
+    SaveFile(version=51, placed_specials=other_world).write(tmp_path / "next.sav")
+    qtbot.waitUntil(lambda: hotseat.workspace.source.title == "next.sav")
+    assert hotseat.workspace.game.humans == humans

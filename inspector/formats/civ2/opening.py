@@ -67,7 +67,7 @@ def _about_the_rules(game: Game, book: Rulebook) -> list[str]:
             )
             if rows
         ]
-        warnings.append(f"It uses {listed(lacking)} that the rules do not list.")
+        warnings.append(f"The file uses what its rules do not list: {listed(lacking)}.")
     return warnings
 
 

@@ -63,7 +63,13 @@ class MapView(ComputedView[MapPicture]):
 
     @property
     def _hint(self) -> str:
-        return _HINT.format(", click a city to select it" * bool(self.workspace.game.cities))
+        game = self.workspace.game
+        # The chooser of maps leaves no room for the hint.
+        return (
+            ""
+            if game.other_maps
+            else _HINT.format(", click a city to select it" * bool(game.cities))
+        )
 
     def request(self) -> Request[MapPicture]:
         game = self.workspace.game
