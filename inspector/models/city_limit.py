@@ -39,15 +39,11 @@ class CityLimitModel(QAbstractTableModel):
 
     def show(self, city: CityInputs) -> None:
         limit, exempt = city_limit(city), limit_exemption(city) is not None
-        marked = (min(city.city_count, MAX_CITIES) - 1, limit.column(city.slot))
-        if (limit, exempt, marked, MAX_CITIES) != (
-            self._limit,
-            self._exempt,
-            self.marked,
-            self._rows,
-        ):
+        marked = (max(1, city.city_count) - 1, limit.column(city.slot))
+        rows = max(MAX_CITIES, city.city_count + limit.free)
+        if (limit, exempt, marked, rows) != (self._limit, self._exempt, self.marked, self._rows):
             self.beginResetModel()
-            self._limit, self._exempt, self.marked, self._rows = limit, exempt, marked, MAX_CITIES
+            self._limit, self._exempt, self.marked, self._rows = limit, exempt, marked, rows
             self.endResetModel()
 
     def unhappy(self, row: int, column: int) -> int:

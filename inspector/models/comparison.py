@@ -28,7 +28,8 @@ class Figure(Struct, frozen=True):
 
 def counterpart(pinned: Survey, report: CityReport) -> CityReport | None:
     """The same city in the pinned state, which may be another save of the game."""
-    here = (city for city in pinned.game.cities if city.position == report.city.position)
+    place = (report.city.layer, report.city.position)
+    here = (city for city in pinned.game.cities if (city.layer, city.position) == place)
     return next((pinned.report(city.slot) for city in here), None)
 
 

@@ -205,9 +205,11 @@ class Workspace(QObject):
         in_sandbox, looked_at = self.selection == SANDBOX, old.realm.cities.get(self.last_city)
         self._take(source)
         self.news = news_between(old, source.survey, self.every_civ)
-        slots = {report.city.position: report.city.slot for report in self.listed()}
+        slots = {(r.city.layer, r.city.position): r.city.slot for r in self.listed()}
         self._point_at(
-            slots.get(looked_at.position, self._worst_city()) if looked_at else self._worst_city()
+            slots.get((looked_at.layer, looked_at.position), self._worst_city())
+            if looked_at
+            else self._worst_city()
         )
         if in_sandbox and looked_at:
             self._point_at(SANDBOX)

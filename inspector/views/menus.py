@@ -64,7 +64,7 @@ def _file_menu(menu: QMenu, window: "MainWindow") -> None:
     recent = menu.addMenu("Open &Recent")
     recent.aboutToShow.connect(lambda: _fill_recent(recent, window))
     _add(menu, "Open the &Example Empire", lambda: window.workspace.open(None))
-    _add(menu, "Rules, Side and &Difficulty…", lambda: show_game_setup(window), "Ctrl+G")
+    _add(menu, "Rules and Si&de…", lambda: show_game_setup(window), "Ctrl+G")
     menu.addSeparator()
     for text, mode in (
         ("&Follow This Save's Folder", Following.FOLDER),

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from inspector.engine.words import listed
 from inspector.formats.city_report import game_summary
-from inspector.formats.civ2.save import SAVE_ENDINGS
+from inspector.formats.civ2.save import OPENED_ENDINGS
 from inspector.formats.lessons import bundled_lessons
 from inspector.models.follower import Follower, Following
 from inspector.models.jobs import Job
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
 _FULL_SCREEN, _NO_STATE = Qt.WindowState.WindowFullScreen, Qt.WindowState.WindowNoState
 DEFAULT_SIZE = (1280, 720)
 _DOCK_WIDTHS = [268, 284]
-_PATTERNS = " ".join(f"*{ending} *{ending.upper()}" for ending in SAVE_ENDINGS)
+_PATTERNS = " ".join(f"*{ending} *{ending.upper()}" for ending in OPENED_ENDINGS)
 _FILE_FILTER = f"Civilization II saves ({_PATTERNS});;All files (*)"
 
 
@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
         UndoKeys(self)
 
         workspace.notified.connect(self._notify)
-        workspace.opened.connect(self._dismiss)
+        workspace.opened.connect(self._on_opened)
         workspace.changed.connect(self._refresh)
         preferences.changed.connect(self._restyle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
@@ -184,6 +184,11 @@ class MainWindow(QMainWindow):
         look = ("warning", Tone.BAD) if is_problem else ("info", Tone.MUTED)
         self.offer.hide()
         self.banner.show_cell(Cell(message, *look) if message else None)
+
+    def _on_opened(self) -> None:
+        self._dismiss()
+        if self.workspace.game.is_bare_map:
+            self.show_page("empire")
 
     def _dismiss(self) -> None:
         self.banner.show_cell(None)

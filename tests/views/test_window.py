@@ -64,6 +64,11 @@ def test_a_game_without_the_players_cities_says_so(window, tmp_path):
     assert page(window, "happiness").heading.verdict.text().startswith("Alba")
 
 
+def test_a_map_file_opens_on_the_map(window, shared_data):
+    open_file(window, shared_data / "civ2-other" / "maps" / "tiny.mp")
+    assert window.pages["empire"].content.map.content.canvas.isVisible()
+
+
 def test_the_sandbox_and_its_history_outlive_the_open_game(window, tmp_path):
     click(window.city_list.copy)
     open_file(window, SaveFile().write(tmp_path / "a.sav"))

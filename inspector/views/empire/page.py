@@ -96,6 +96,8 @@ class EmpirePage(LiveView):
     def refresh(self) -> None:
         survey, owner = self.workspace.survey, self.workspace.owner
         self.governments.renew_for(survey.game.rules)
+        if survey.game.is_bare_map:
+            self.overview.setCurrentWidget(self.map)
         self.verdict.setText(NO_EMPIRE if owner is None else empire_verdict(survey, owner))
         warning = "" if owner is None else democracy_warning(survey, owner)
         self.alarm.show_cell(Cell(warning, "warning", Tone.BAD) if warning else None)

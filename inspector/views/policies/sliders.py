@@ -79,7 +79,7 @@ class PolicySlider(QWidget):
         if multiplier.minimum_turns > 0:
             paragraphs.append(
                 f"In a game, changes must be {counted(multiplier.minimum_turns, 'turn')} apart. "
-                f"Freeciv treats the wait as a lock, so from the default a move to {multiplier.stop} "
+                f"Freeciv treats the wait as a lock, so a move to {multiplier.stop} "
                 f"gives {', '.join(map(str, _as_released(multiplier)))}… in successive turns."
             )
         self.name.setText(multiplier.name)
