@@ -1,0 +1,1 @@
+"""Scenario files: all that the user has set up, in one archive."""

@@ -1,0 +1,140 @@
+"""The zip that holds a scenario, its limits, and the JSON inside it."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from inspector.engine.errors import InputError
+from inspector.engine.progress import Progress
+from inspector.formats.files import MIB, decode_text, read_bytes
+from inspector.formats.scenario.signature import SETTINGS, ZIP_SIGNATURE
+
+MAX_UNPACKED = 1024 * MIB
+MAX_MEMBERS = 10_000
+MAX_JSON = 64 * MIB
+_DIRECTORY_ENTRY, _DIRECTORY_END = b"PK\x01\x02", b"PK\x05\x06"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+Members = dict[str, bytes | memoryview]
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A table of the stored format. Its field names are part of that format."""
+
+
+@contextmanager
+def field(name: str) -> Iterator[None]:
+    """Name a field or a member in every input error from the block."""
+    try:
+        yield
+    except InputError as error:
+        inner = f"{error.source}: " if error.source else ""
+        line = f"line {error.line}: " if error.line else ""
+        raise InputError(f"`{name}`: {inner}{line}{error.cause}") from None
+
+
+def storable(text: str) -> str:
+    """A file's name can hold bytes that are no Unicode."""
+    return text.encode(errors="replace").decode()
+
+
+def bare_name(path: object) -> str:
+    """The last part of a path, as a name that any system can unpack."""
+    name = storable(PureWindowsPath(str(path)).name)
+    return re.sub(r'[\x00-\x1f<>:"|?*]', "_", name).rstrip(". ") or "_"
+
+
+def json_bytes(value: object, indented: bool = True) -> bytes:
+    data = msgspec.json.encode(value)
+    return (msgspec.json.format(data, indent=2) if indented else data) + b"\n"
+
+
+def _require_limits(count: int, size: int) -> None:
+    if count > MAX_MEMBERS:
+        raise InputError(f"it holds more than the limit of {MAX_MEMBERS:,} files")
+    if size > MAX_UNPACKED:
+        raise InputError(f"it unpacks to more than the limit of {MAX_UNPACKED // MIB} MiB")
+
+
+def pack(members: Members, progress: Progress) -> bytes:
+    """Equal members give equal bytes. What could not be opened again is refused."""
+    total, done, packed = sum(map(len, members.values())), 0, io.BytesIO()
+    _require_limits(len(members), total)
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in members.items():
+            if name.endswith(".json") and len(data) > MAX_JSON:
+                raise InputError(f"`{name}` is larger than the limit of {MAX_JSON // MIB} MiB")
+            progress(done / total)
+            info = zipfile.ZipInfo(name)
+            info.external_attr = 0o644 << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=1)
+            done += len(data)
+    return packed.getvalue()
+
+
+class Archive:
+    """Members are found in any letter case, and inside the folder that a packer may have added."""
+
+    def __init__(self, path: Path, progress: Progress) -> None:
+        data = read_bytes(path, MAX_UNPACKED)
+        if not data.startswith((ZIP_SIGNATURE, _DIRECTORY_END)):
+            raise InputError("this is not a scenario file" if data else "the file is empty")
+        # Listing millions of members would take long, so they are counted first.
+        _require_limits(data.count(_DIRECTORY_ENTRY) // 2, 0)
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except _DAMAGE:
+            raise InputError("the archive is damaged or cut short") from None
+        infos = self._zip.infolist()
+        self._total = sum(info.file_size for info in infos)
+        _require_limits(len(infos), self._total)
+        self._infos = {info.filename.replace("\\", "/").lower(): info for info in infos}
+        homes = [name for name in self._infos if name.rpartition("/")[2] == SETTINGS]
+        if not homes:
+            raise InputError(f"this archive is no scenario: it has no {SETTINGS}")
+        self._folder = min(homes, key=len).removesuffix(SETTINGS)
+        self._progress, self._done = progress, 0
+
+    def still_working(self, _share: float = 0) -> None:
+        """Report how much has been unpacked, which gives the caller a chance to cancel."""
+        self._progress(min(self._done / max(self._total, 1), 1))
+
+    def read(self, name: str, limit: int) -> bytes:
+        info = self._infos.get(self._folder + name.lower())
+        if info is None:
+            raise InputError(f"`{name}` is missing from the archive")
+        if info.file_size > limit:
+            raise InputError(f"`{name}` is larger than its limit of {limit:,} bytes")
+        if info.flag_bits & 1 or info.compress_type not in _METHODS:
+            raise InputError(f"`{name}` is encrypted, or packed by a method other than deflate")
+        self.still_working()
+        self._done += info.file_size
+        # The settings could name one member many times.
+        _require_limits(0, self._done)
+        try:
+            with self._zip.open(info) as member:
+                # With a size, no more is unpacked than the directory admits to.
+                return member.read(info.file_size + 1)
+        except _DAMAGE:
+            raise InputError(f"the archive is damaged at `{name}`") from None
+
+    def json(self, name: str) -> Any:
+        text = decode_text(self.read(name, MAX_JSON)).encode()
+        with field(name):
+            try:
+                return msgspec.json.decode(text)
+            except RecursionError:
+                raise InputError("its values are nested too deeply") from None
+            except (msgspec.DecodeError, ValueError) as error:
+                cause, _, at = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
+                line = text.count(b"\n", 0, int(at.rstrip(")"))) + 1 if at else None
+                raise InputError(f"not valid JSON: {cause}", line=line) from None

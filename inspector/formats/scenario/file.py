@@ -1,0 +1,111 @@
+"""Writes and reads a whole scenario. docs/scenarios.md describes the format."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from inspector.engine.ecology.life.timeline import Timeline
+from inspector.engine.empire.changes import Change
+from inspector.engine.empire.realm import Realm
+from inspector.engine.errors import InputError
+from inspector.engine.happiness.sandbox import SandboxCity
+from inspector.engine.progress import Progress, unwatched
+from inspector.formats.civ2.gathering import GameFiles
+from inspector.formats.civ2.opening import open_game
+from inspector.formats.files import blame, validated
+from inspector.formats.scenario import game, mods, what_ifs, world
+from inspector.formats.scenario.archive import Archive, Members, Record, field, json_bytes, pack
+from inspector.formats.scenario.game import StoredGame, StoredSandbox
+from inspector.formats.scenario.mods import Buildings, Policies
+from inspector.formats.scenario.signature import SETTINGS
+from inspector.formats.scenario.world_records import StoredWorld
+
+SCENARIO_FORMAT = 1
+MAX_CHANGES = 10_000
+SANDBOX = -1
+
+
+class Scenario(Struct, frozen=True):
+    game: GameFiles
+    sandbox: SandboxCity
+    changes: tuple[Change, ...] = ()
+    selection: int | None = None
+    """A city's slot, ``SANDBOX``, or None for the worst city."""
+    every_civ: bool = False
+    policies: Policies | None = None
+    buildings: Buildings | None = None
+    world: Timeline | None = None
+
+
+class _Settings(Record, frozen=True, kw_only=True):
+    format: int
+    game: StoredGame
+    sandbox: StoredSandbox
+    changes: Annotated[tuple[what_ifs.StoredChange, ...], Meta(max_length=MAX_CHANGES)] = ()
+    selection: int | Literal["sandbox"] | None = None
+    every_civ: bool = False
+    policies: mods.StoredPolicies | None = None
+    buildings: mods.StoredBuildings | None = None
+    world: StoredWorld | None = None
+
+
+def scenario_bytes(scenario: Scenario, progress: Progress = unwatched) -> bytes:
+    """The whole file. Equal scenarios give equal bytes."""
+    members: Members = {}
+    policies, buildings, timeline = scenario.policies, scenario.buildings, scenario.world
+    settings = _Settings(
+        format=SCENARIO_FORMAT,
+        game=game.store_game(scenario.game, members),
+        sandbox=game.store_sandbox(scenario.sandbox, scenario.game, members),
+        changes=tuple(map(what_ifs.store_change, scenario.changes)),
+        selection="sandbox" if scenario.selection == SANDBOX else scenario.selection,
+        every_civ=scenario.every_civ,
+        policies=mods.store_policies(policies, members) if policies else None,
+        buildings=mods.store_buildings(buildings, members) if buildings else None,
+        world=world.store_world(timeline, members) if timeline else None,
+    )
+    return pack({SETTINGS: json_bytes(settings), **members}, progress)
+
+
+def _settings(archive: Archive) -> _Settings:
+    """The version is looked at first, since a newer file's fields would all be unknown."""
+    table = archive.json(SETTINGS)
+    version = table.get("format") if isinstance(table, dict) else None
+    if type(version) is not int or version < 1:
+        raise InputError(f'{SETTINGS} must have `"format": {SCENARIO_FORMAT}`')
+    if version > SCENARIO_FORMAT:
+        raise InputError(f"format {version} needs a newer release of Civ Inspector")
+    return validated(table, _Settings)
+
+
+def _restore(stored: _Settings, archive: Archive) -> Scenario:
+    with field("game"):
+        files = game.restore_game(stored.game, archive)
+        realm = Realm(open_game(files).game)
+    with field("sandbox"):
+        sandbox = game.restore_sandbox(stored.sandbox, realm.game.rules, archive)
+    changes = []
+    for place, change in enumerate(stored.changes):
+        with field(f"changes[{place}]"):
+            changes.append(what_ifs.restore_change(change, realm))
+    if isinstance(stored.selection, int):
+        with field("selection"):
+            what_ifs.require_city(realm, stored.selection)
+    selection = SANDBOX if stored.selection == "sandbox" else stored.selection
+    with field("policies"):
+        policies = mods.restore_policies(stored.policies, archive) if stored.policies else None
+    with field("buildings"):
+        buildings = mods.restore_buildings(stored.buildings, archive) if stored.buildings else None
+    with field("world"):
+        timeline = world.restore_world(stored.world, archive) if stored.world else None
+    return Scenario(
+        files, sandbox, tuple(changes), selection, stored.every_civ, policies, buildings, timeline
+    )
+
+
+def read_scenario(path: Path, progress: Progress = unwatched) -> Scenario:
+    """Needs no other file and generates nothing. Every fault is an input error that names it."""
+    with blame(path):
+        archive = Archive(path, progress)
+        return _restore(_settings(archive), archive)

@@ -1,0 +1,221 @@
+"""The ruleset and the mod, stored as the files that they are and rebuilt without a disk."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from inspector.engine.errors import InputError
+from inspector.engine.policies.findings import Place, error
+from inspector.engine.policies.ruleset import Positions, Ruleset
+from inspector.engine.properties.amounts import LARGEST
+from inspector.engine.properties.catalogue import Scale, Tuning
+from inspector.engine.scenario.property_cities import CitySettings, Settings
+from inspector.formats.c2c.folders import MAX_BYTES
+from inspector.formats.c2c.reader import Mod, info_file, merge
+from inspector.formats.freeciv.reader import RulesetFiles, with_sources
+from inspector.formats.freeciv.sections import SectionFile, parse_sections
+from inspector.formats.freeciv.tokens import MAX_TEXT
+from inspector.formats.scenario.archive import Archive, Members, Record, bare_name, field, storable
+from inspector.formats.source import Source, source_of
+
+EMBEDDED = Path("<scenario>")
+"""Where rebuilt files claim to be: a relative name, and one that Windows allows no folder."""
+_MODULE_LIST = "mlf_civ4modularloadingcontrols.xml"
+_PART = r'[^\x00-\x1f<>:"|?*/\\]*[^\x00-\x1f<>:"|?*/\\. ]'
+_File = Annotated[str, Meta(max_length=1000, pattern=rf"^(?:{_PART}/)*{_PART}\Z")]
+_Figure = Annotated[int, Meta(ge=-LARGEST, le=LARGEST)]
+
+
+class Policies(Struct, frozen=True):
+    files: RulesetFiles
+    positions: Positions
+    granted: frozenset[str] = frozenset()
+    applied: bool = True
+
+
+class Buildings(Struct, frozen=True):
+    """``tunings`` stand in for those of ``mod``."""
+
+    mod: Mod
+    tunings: Mapping[str, Tuning] = {}
+    cities: Settings = {}
+
+
+def is_embedded(files: RulesetFiles | Mod) -> bool:
+    """Whether they came out of a scenario, so that there is nothing to watch or to save over."""
+    return any(path.is_relative_to(EMBEDDED) for path in files.sources)
+
+
+class _Unread(Record, frozen=True):
+    file: _File
+    line: Annotated[int, Meta(ge=1, le=LARGEST)]
+    message: str
+
+
+class StoredPolicies(Record, frozen=True, kw_only=True):
+    name: str
+    path: _File
+    files: tuple[_File, ...]
+    roles: dict[str, _File]
+    included: Mapping[str, _File] = {}
+    unread: tuple[_Unread, ...] = ()
+    positions: Mapping[str, int] = {}
+    granted: tuple[str, ...] = ()
+    applied: bool = True
+
+
+class _Tuning(Record, frozen=True):
+    low: _Figure
+    high: _Figure
+    weight: _Figure
+    scale: Literal["city", "area", "player", "team"]
+
+
+class _City(Record, frozen=True):
+    levels: Mapping[str, _Figure] = {}
+    sources: Mapping[str, _Figure] = {}
+
+
+class StoredBuildings(Record, frozen=True, kw_only=True):
+    opened: tuple[_File, ...] = ()
+    files: tuple[_File, ...]
+    tunings: Mapping[str, _Tuning] = {}
+    cities: Mapping[str, _City] = {}
+
+
+def _embed(
+    sources: Iterable[Source], folder: str, members: Members, alone: Path | None = None
+) -> dict[Path, str]:
+    """Name each file by itself and its own folder, which for the file ``alone`` is left out."""
+    names: dict[Path, str] = {}
+    taken: set[str] = set()
+    for source in sources:
+        path = source.path
+        if path.is_relative_to(EMBEDDED):
+            name = path.relative_to(EMBEDDED).as_posix()
+        else:
+            name = f"{bare_name(path.parent)}/" * (path != alone) + bare_name(path)
+        options = (f"{number}/{name}" if number > 1 else name for number in count(1))
+        names[path] = next(option for option in options if option.lower() not in taken)
+        taken.add(names[path].lower())
+        members[f"{folder}/{names[path]}"] = source.data
+    return names
+
+
+def _sources(names: Iterable[str], folder: str, archive: Archive, limit: int) -> dict[Path, Source]:
+    return {
+        EMBEDDED / name: source_of(EMBEDDED / name, archive.read(f"{folder}/{name}", limit))
+        for name in dict.fromkeys(names)
+    }
+
+
+def store_policies(policies: Policies, members: Members) -> StoredPolicies:
+    files, sliders = policies.files, policies.files.ruleset.multipliers
+    names = _embed(files.sources.values(), "policies", members, files.path)
+    unread = [
+        _Unread(
+            names.get(Path(finding.place.file)) or bare_name(finding.place.file),
+            finding.place.line,
+            storable(finding.message),
+        )
+        for finding in files.unread
+    ]
+    return StoredPolicies(
+        name=storable(files.ruleset.name),
+        path=bare_name(files.path),
+        files=tuple(names.values()),
+        roles={role: names[file.sources[0].path] for role, file in files.parsed.items()},
+        included={
+            written: names[path] for written, path in files.included.items() if path in names
+        },
+        unread=tuple(unread),
+        positions={s.section: at for s, at in zip(sliders, policies.positions, strict=True)},
+        granted=tuple(sorted(policies.granted)),
+        applied=policies.applied,
+    )
+
+
+def _positions(stored: Mapping[str, int], ruleset: Ruleset) -> Positions:
+    sliders = {slider.section: slider for slider in ruleset.multipliers}
+    for section, position in stored.items():
+        if section not in sliders:
+            raise InputError(f"`positions`: the ruleset has no slider `{section}`")
+        if position not in sliders[section].positions:
+            raise InputError(f"`positions`: the slider `{section}` cannot stand at {position}")
+    pairs = zip(ruleset.multipliers, ruleset.defaults, strict=True)
+    return tuple(stored.get(slider.section, default) for slider, default in pairs)
+
+
+def restore_policies(stored: StoredPolicies, archive: Archive) -> Policies:
+    for name in (*stored.roles.values(), *stored.included.values()):
+        if name not in stored.files:
+            raise InputError(f"{name} is not among `files`")
+    for role in ("effects", "governments"):
+        if role not in stored.roles:
+            raise InputError(f"`roles` has no `{role}`")
+    sources = _sources(stored.files, "policies", archive, MAX_TEXT)
+    included = {written: EMBEDDED / name for written, name in stored.included.items()}
+
+    def open_file(written: str) -> Source:
+        if written not in included:
+            raise InputError(f'the included file "{written}" is not among `included`')
+        return sources[included[written]]
+
+    @cache
+    def parse(name: str) -> SectionFile:
+        return parse_sections(sources[EMBEDDED / name], open_file)
+
+    parsed = {role: parse(name) for role, name in stored.roles.items()}
+    unread = [error(Place(str(EMBEDDED / u.file), u.line), u.message) for u in stored.unread]
+    named = Ruleset(stored.name)
+    unbuilt = RulesetFiles(
+        EMBEDDED / stored.path, named, (), sources, parsed, included, tuple(unread)
+    )
+    # With no file changed, this builds the ruleset and refuses a slider that cannot be shown.
+    files = with_sources(unbuilt, {})
+    positions = _positions(stored.positions, files.ruleset)
+    return Policies(files, positions, frozenset(stored.granted), stored.applied)
+
+
+def _store_tuning(tuning: Tuning) -> _Tuning:
+    scale: Any = tuning.scale.value
+    return _Tuning(tuning.low, tuning.high, tuning.weight, scale)
+
+
+def store_buildings(buildings: Buildings, members: Members) -> StoredBuildings:
+    """The lists of modules are left out: they have done their work in ordering the files."""
+    mod, cities = buildings.mod, buildings.cities
+    sources = [source for path, source in mod.sources.items() if path.name.lower() != _MODULE_LIST]
+    return StoredBuildings(
+        opened=tuple(map(bare_name, mod.paths)),
+        files=tuple(_embed(sources, "buildings", members).values()),
+        tunings={
+            key: _store_tuning(tuning)
+            for key, tuning in buildings.tunings.items()
+            if key in mod.catalogue.properties
+        },
+        cities={key: _City(dict(city.levels), dict(city.sources)) for key, city in cities.items()},
+    )
+
+
+def restore_buildings(stored: StoredBuildings, archive: Archive) -> Buildings:
+    sources = _sources(stored.files, "buildings", archive, MAX_BYTES)
+    files = [info_file(source, archive.still_working) for source in sources.values()]
+    if not any(file.has_properties for file in files):
+        raise InputError("none of `files` holds the properties")
+    catalogue, layers, notes = merge(files)
+    tunings = {}
+    for key, tuning in stored.tunings.items():
+        with field(f"tunings.{key}"):
+            if key not in catalogue.properties:
+                raise InputError("the files have no such property")
+            if tuning.high <= tuning.low:
+                raise InputError("`high` must be above `low`")
+        tunings[key] = Tuning(tuning.low, tuning.high, tuning.weight, Scale(tuning.scale))
+    paths = tuple(EMBEDDED / name for name in stored.opened)
+    cities = {key: CitySettings(city.levels, city.sources) for key, city in stored.cities.items()}
+    return Buildings(Mod(paths, sources, catalogue, layers, tuple(notes)), tunings, cities)

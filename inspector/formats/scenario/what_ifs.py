@@ -1,0 +1,193 @@
+"""The what-if changes as they are stored, each checked against the game that it is for."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from inspector.engine.empire import changes, unit_changes
+from inspector.engine.empire.changes import Change
+from inspector.engine.empire.game import NOWHERE, Game, Rates, Unit
+from inspector.engine.empire.realm import Realm
+from inspector.engine.empire.tiles import CENTRE
+from inspector.engine.errors import InputError, require_range
+from inspector.engine.rules import CITY_BUILDINGS
+from inspector.formats.scenario.archive import Record
+from inspector.formats.scenario.game import (
+    GOVERNMENTS,
+    CityCount,
+    Difficulty,
+    GovernmentName,
+    Size,
+    SpecialistName,
+    government_named,
+    specialist_names,
+    specialists_named,
+)
+
+_Tenths = Annotated[int, Meta(ge=0, le=10)]
+_Count = Annotated[int, Meta(ge=0, le=999)]
+
+
+class _Stored(Record, frozen=True, tag_field="set"):
+    pass
+
+
+class _Rates(_Stored, frozen=True, tag="rates"):
+    civ: int
+    tax: _Tenths
+    science: _Tenths
+
+
+class _Government(_Stored, frozen=True, tag="government"):
+    civ: int
+    government: GovernmentName
+
+
+class _Difficulty(_Stored, frozen=True, tag="difficulty"):
+    difficulty: Difficulty
+
+
+class _CityCount(_Stored, frozen=True, tag="city_count"):
+    civ: int
+    count: CityCount
+
+
+class _Advance(_Stored, frozen=True, tag="advance"):
+    civ: int
+    advance: int
+    known: bool
+    rivals: bool = False
+
+
+class _Wonder(_Stored, frozen=True, tag="wonder"):
+    wonder: int
+    city: int | None
+
+
+class _Building(_Stored, frozen=True, tag="building"):
+    city: int
+    building: Annotated[int, Meta(ge=CITY_BUILDINGS[0], le=CITY_BUILDINGS[-1])]
+    present: bool
+
+
+class _Citizens(_Stored, frozen=True, tag="citizens"):
+    city: int
+    size: Size
+    worked: tuple[Annotated[int, Meta(ge=0, lt=CENTRE)], ...]
+    specialists: Annotated[tuple[SpecialistName, ...], Meta(max_length=255)]
+
+
+class _Garrison(_Stored, frozen=True, tag="garrison"):
+    city: int
+    count: _Count
+
+
+class _Away(_Stored, frozen=True, tag="away"):
+    city: int
+    count: _Count
+
+
+class _UnitHome(_Stored, frozen=True, tag="unit_home"):
+    city: int
+    unit: int
+    kind: int
+    civ: int
+    position: tuple[int, int] | None
+    map: int
+
+
+StoredChange = (
+    _Rates
+    | _Government
+    | _Difficulty
+    | _CityCount
+    | _Advance
+    | _Wonder
+    | _Building
+    | _Citizens
+    | _Garrison
+    | _Away
+    | _UnitHome
+)
+
+
+def store_change(change: Change) -> StoredChange:
+    match change:
+        case changes.SetRates(owner, rates):
+            return _Rates(owner, rates.tax, rates.science)
+        case changes.SetGovernment(owner, government):
+            return _Government(owner, GOVERNMENTS[government])
+        case changes.SetDifficulty(difficulty):
+            return _Difficulty(difficulty)
+        case changes.SetCityCount(owner, count):
+            return _CityCount(owner, count)
+        case changes.SetAdvance(owner, advance, known):
+            return _Advance(owner, advance, known, isinstance(change, changes.SetRivalAdvance))
+        case changes.PlaceWonder(wonder, slot):
+            return _Wonder(wonder, None if slot == NOWHERE else slot)
+        case changes.SetBuilding(slot, building, present):
+            return _Building(slot, building, present)
+        case changes.SetCitizens(slot, size, worked, specialists):
+            return _Citizens(slot, size, tuple(sorted(worked)), specialist_names(specialists))
+        case unit_changes.SetGarrison(slot, count):
+            return _Garrison(slot, count)
+        case unit_changes.SetAway(slot, count):
+            return _Away(slot, count)
+        case unit_changes.BringHome(unit):
+            return _UnitHome(unit.home, unit.slot, unit.kind, unit.owner, unit.position, unit.layer)
+    raise TypeError(f"the scenario format has no place for {type(change).__name__}")
+
+
+def require_city(realm: Realm, slot: int) -> None:
+    if slot not in realm.cities:
+        raise InputError(f"the game has no city in slot {slot}")
+
+
+def _require_rows(stored: StoredChange, game: Game) -> None:
+    rules = game.rules
+    tables = {"civ": game.civs, "advance": rules.advances, "wonder": rules.wonders}
+    for name, rows in (tables | {"kind": rules.units, "map": game.maps}).items():
+        require_range(f"`{name}`", getattr(stored, name, 0), 0, len(rows) - 1)
+
+
+def _citizens(stored: _Citizens, realm: Realm) -> Change:
+    city, worked = realm.cities[stored.city], frozenset(stored.worked)
+    if any(realm.radius(city.slot)[index] is None for index in worked - city.worked):
+        raise InputError("a tile of `worked` is off the map")
+    # A save whose own citizens do not add up passes that on to its what-ifs.
+    adds_up = len(city.worked) + len(city.specialists) == city.size
+    if adds_up and len(worked) + len(stored.specialists) != stored.size:
+        raise InputError("`worked` and `specialists` must add up to `size`")
+    return changes.SetCitizens(
+        city.slot, stored.size, worked, specialists_named(stored.specialists)
+    )
+
+
+def restore_change(stored: StoredChange, realm: Realm) -> Change:
+    _require_rows(stored, realm.game)
+    if (slot := getattr(stored, "city", None)) is not None:
+        require_city(realm, slot)
+    match stored:
+        case _Rates(civ, tax, science):
+            require_range("the sum of `tax` and `science`", tax + science, 0, 10)
+            return changes.SetRates(civ, Rates(tax, science))
+        case _Government(civ, government):
+            return changes.SetGovernment(civ, government_named(government))
+        case _Difficulty(difficulty):
+            return changes.SetDifficulty(difficulty)
+        case _CityCount(civ, count):
+            return changes.SetCityCount(civ, count)
+        case _Advance(civ, advance, known, rivals):
+            return (changes.SetRivalAdvance if rivals else changes.SetAdvance)(civ, advance, known)
+        case _Wonder(wonder, place):
+            return changes.PlaceWonder(wonder, NOWHERE if place is None else place)
+        case _Building(city, building, present):
+            return changes.SetBuilding(city, building, present)
+        case _Citizens():
+            return _citizens(stored, realm)
+        case _Garrison(city, count):
+            return unit_changes.SetGarrison(city, count)
+        case _Away(city, count):
+            return unit_changes.SetAway(city, count)
+        case _UnitHome(city, unit, kind, civ, position, layer):
+            return unit_changes.BringHome(Unit(unit, kind, civ, position, city, layer))

@@ -1,0 +1,185 @@
+"""A timeline as it is stored: the request, the plan, the generated world and the present turn."""
+
+from typing import Any, TypeVar
+
+from msgspec import Struct, structs
+
+from inspector.engine.ecology.climate import Climate
+from inspector.engine.ecology.grid import Grid
+from inspector.engine.ecology.life.run import Dab, LevelChange, Order, Plan
+from inspector.engine.ecology.life.state import State
+from inspector.engine.ecology.life.timeline import Kept, Timeline, begin
+from inspector.engine.ecology.relief import Relief
+from inspector.engine.ecology.request import Current, Edits, GroundEdit, Request, Wind
+from inspector.engine.ecology.world import World
+from inspector.engine.errors import require_range
+from inspector.formats.files import validated
+from inspector.formats.scenario import arrays, turns
+from inspector.formats.scenario.archive import Archive, Members, field, json_bytes
+from inspector.formats.scenario.tuning import restore_tuning, store_tuning
+from inspector.formats.scenario.world_records import (
+    StoredCurrent,
+    StoredEdits,
+    StoredGround,
+    StoredHistory,
+    StoredLevel,
+    StoredOrder,
+    StoredTurn,
+    StoredVectors,
+    StoredWind,
+    StoredWorld,
+)
+
+_VECTORS, _TURN, _HISTORY = "world/vectors.json", "world/turn.json", "world/history.json"
+_BEFORE, _AFTER = "before_orders", "after_orders"
+_Kind = TypeVar("_Kind", bound=Struct)
+
+
+def _each(kind: type[_Kind], values: tuple[Any, ...]) -> tuple[_Kind, ...]:
+    """Copy between a record and the engine's value, while their fields have the same names."""
+    return tuple(kind(**structs.asdict(value)) for value in values)
+
+
+def _read(archive: Archive, name: str, kind: type[_Kind]) -> _Kind:
+    table = archive.json(name)
+    with field(name):
+        return validated(table, kind)
+
+
+def _store_generated(first: State, members: Members) -> None:
+    world = first.origin.world
+    vectors = StoredVectors(_each(StoredCurrent, world.currents), _each(StoredWind, world.winds))
+    members[_VECTORS] = json_bytes(vectors, indented=False)
+    arrays.store_arrays(world, arrays.GENERATED, "generated", members)
+    arrays.store_drainage(world.drainage, "generated", members)
+    arrays.store_arrays(world.climate.relief, arrays.RELIEF, "relief", members)
+    arrays.store_arrays(world.climate, arrays.CLIMATE, "climate", members)
+    arrays.store_arrays(first.origin, arrays.ORIGIN, "climate", members)
+
+
+def _store_order(order: Order) -> StoredOrder:
+    area = tuple((dab.x, dab.y, dab.radius) for dab in order.area)
+    return StoredOrder(order.turn, order.tool, area, order.amount, order.lift)
+
+
+def store_world(timeline: Timeline, members: Members) -> StoredWorld:
+    before, after, plan = timeline.before_orders, timeline.state, timeline.plan
+    request, edits = timeline.run.request, timeline.run.request.edits
+    _store_generated(before, members)
+    turn = StoredTurn(
+        turns.store_state(before, None, _BEFORE, members),
+        None if after is before else turns.store_state(after, before, _AFTER, members),
+    )
+    members[_TURN] = json_bytes(turn)
+    members[_HISTORY] = json_bytes(turns.store_history(timeline), indented=False)
+    return StoredWorld(
+        seed=request.seed,
+        width=request.width,
+        height=request.height,
+        land_share=request.land_share,
+        gm=request.gm,
+        gt=request.gt,
+        gga=request.gga,
+        turn=timeline.turn,
+        edits=StoredEdits(
+            None if edits.currents is None else _each(StoredCurrent, edits.currents),
+            None if edits.winds is None else _each(StoredWind, edits.winds),
+            _each(StoredGround, edits.ground),
+        ),
+        preset=plan.preset,
+        orders=tuple(map(_store_order, plan.orders)),
+        levels=_each(StoredLevel, plan.levels),
+        tuning=store_tuning(request.tuning, members),
+    )
+
+
+def _request(stored: StoredWorld, archive: Archive) -> Request:
+    with field("tuning"):
+        tuning = restore_tuning(stored.tuning, archive)
+    with field("edits"):
+        currents, winds = stored.edits.currents, stored.edits.winds
+        edits = Edits(
+            None if currents is None else _each(Current, currents),
+            None if winds is None else _each(Wind, winds),
+            _each(GroundEdit, stored.edits.ground),
+        )
+    return Request(
+        tuning=tuning,
+        land_share=stored.land_share,
+        gm=stored.gm,
+        gt=stored.gt,
+        gga=stored.gga,
+        seed=stored.seed,
+        width=stored.width,
+        height=stored.height,
+        edits=edits,
+    )
+
+
+def _plan(stored: StoredWorld) -> Plan:
+    orders = []
+    for place, order in enumerate(stored.orders):
+        with field(f"orders[{place}]"):
+            area = tuple(Dab(*dab) for dab in order.area)
+            orders.append(Order(order.turn, order.tool, area, order.amount, order.lift))
+    with field("levels"):
+        levels = _each(LevelChange, stored.levels)
+    return Plan(stored.preset, tuple(orders), levels)
+
+
+def _generated(request: Request, grid: Grid, archive: Archive, reader: arrays.ArrayReader) -> World:
+    vectors = _read(archive, _VECTORS, StoredVectors)
+    currents, winds = _each(Current, vectors.currents), _each(Wind, vectors.winds)
+    with field(_VECTORS):
+        for vector in (*currents, *winds):
+            vector.check()
+    fields, drainage = reader.shaped(arrays.GENERATED, "generated"), reader.drainage("generated")
+    relief = Relief(
+        height=fields["height"],
+        drainage=drainage,
+        instability=fields["instability"],
+        **reader.shaped(arrays.RELIEF, "relief"),
+    )
+    return World(
+        request=request,
+        grid=grid,
+        drainage=drainage,
+        currents=currents,
+        winds=winds,
+        climate=Climate(grid, relief, **reader.shaped(arrays.CLIMATE, "climate")),
+        stages={},
+        **fields,
+    )
+
+
+def restore_world(stored: StoredWorld, archive: Archive) -> Timeline:
+    """Only turn 0 is kept for scrubbing: the turns between are replayed when they are wanted."""
+    request, plan = _request(stored, archive), _plan(stored)
+    grid = Grid(request.width, request.height)
+    reader = arrays.ArrayReader(archive, grid, len(request.tuning.specials))
+    start = begin(_generated(request, grid, archive, reader), Plan())
+    moisture = reader.flat(arrays.ORIGIN, "climate")["moisture"]
+    origin = structs.replace(start.before_orders.origin, moisture=moisture)
+    first = structs.replace(start.before_orders, origin=origin)
+
+    history = _read(archive, _HISTORY, StoredHistory)
+    with field(_HISTORY):
+        rows, events = turns.restore_history(history, grid)
+    require_range("`turn`", stored.turn, 0, len(rows) - 1)
+
+    turn = _read(archive, _TURN, StoredTurn)
+    with field(_BEFORE):
+        now = structs.replace(first, turn=stored.turn)
+        before = after = turns.restore_state(turn.before_orders, now, _BEFORE, reader)
+    if turn.after_orders:
+        with field(_AFTER):
+            after = turns.restore_state(turn.after_orders, before, _AFTER, reader)
+    return structs.replace(
+        start,
+        plan=plan,
+        state=after,
+        before_orders=before,
+        kept=(Kept(first, 0),),
+        rows=rows,
+        events=events,
+    )

@@ -1,0 +1,167 @@
+import json
+import random
+import struct
+from functools import cache
+
+import numpy as np
+import pytest
+
+from inspector.engine.ecology.layers import render
+from inspector.engine.ecology.life.explain import explain_life
+from inspector.engine.ecology.life.layers import ALL_LAYERS
+from inspector.engine.ecology.life.timeline import seek
+from inspector.engine.ecology.life.view import living_world
+from inspector.engine.empire.changes import apply_changes
+from inspector.engine.empire.survey import Survey
+from inspector.engine.errors import InputError
+from inspector.engine.happiness.analysis import analyse
+from inspector.engine.properties.ranking import Order, rank
+from inspector.engine.scenario.policy_laws import PolicyLaws
+from inspector.engine.scenario.property_cities import place_in_sandbox
+from inspector.formats.civ2.opening import open_game
+from inspector.formats.scenario.archive import MAX_MEMBERS
+from inspector.formats.scenario.file import scenario_bytes
+from tests.formats.scenario.scenarios import full, opened, packed, plain, unpacked, with_value
+
+SETTINGS = "scenario.json"
+ODD_VALUES = (None, True, -1, 0, 1, 7, 255, 10**4, 10**30, 0.5, 1e29, "", "../x", [], [0], {})
+
+
+@cache
+def members():
+    return unpacked(scenario_bytes(full()))
+
+
+def refusal(data, folder):
+    with pytest.raises(InputError) as caught:
+        opened(data, folder)
+    assert caught.value.source == str(folder / "x.civscenario")
+    return caught.value.cause
+
+
+@pytest.mark.parametrize(
+    ("keys", "value", "cause"),
+    [
+        (["format"], 2, "format 2 needs a newer release"),
+        (["format"], "1", '"format": 1'),
+        (["colour"], 1, "unknown field `colour`"),
+        (["sandbox", "sise"], 1, "`sandbox`: unknown field `sise`"),
+        (["sandbox", "size"], 0, "`sandbox.size`"),
+        (["sandbox", "wonders"], [13, 28], "`wonders` is 28"),
+        (["game", "player"], 9, "the civ to play as is 9"),
+        (["selection"], 40, "`selection`: the game has no city in slot 40"),
+        (["changes", 0, "tax"], 9, "`changes[0]`: the sum of `tax` and `science` is 12"),
+        (["changes", 4, "advance"], 500, "`changes[4]`: `advance` is 500"),
+        (["changes", 9, "size"], 9, "must add up to `size`"),
+        (["policies", "positions"], {"x": 1}, "no slider `x`"),
+        (["policies", "path"], "/etc", "`policies.path`"),
+        (["buildings", "files"], ["../x"], "`buildings.files[0]`"),
+        (["buildings", "files"], ["x"], "`buildings/x` is missing"),
+        (["world", "width"], 33, "does not fit the map"),
+        (["world", "turn"], 61, "`turn` is 61, but must be from 0 to 60"),
+        (["world", "orders", 1, "tool"], "x", "`orders[1]`: unknown tool 'x'"),
+        (["world", "tuning", "water", "wet"], 1, "`water`: unknown field `wet`"),
+        (["world", "tuning", "specials"], [], "_special.uint8` must hold values from 0 to 0"),
+        (["world", "tuning", "specials", 0, "picture"], "art/../x.svg", "there is no picture"),
+    ],
+)
+def test_a_wrong_setting_is_refused_by_name(tmp_path, keys, value, cause):
+    assert cause in refusal(packed(with_value(members(), SETTINGS, keys, value)), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "the file is empty"),
+        (b"format = 1", "not a scenario file"),
+        (packed({"a": b""})[:-9], "damaged or cut short"),
+        (packed({"a": b""}), "it has no scenario.json"),
+        (packed({SETTINGS: b'{\n"format" 1}'}), "line 2: not valid JSON"),
+        (packed({SETTINGS: b"[" * 100_000}), "nested too deeply"),
+        (packed({SETTINGS: b"[1]"}).replace(b"[1]", b"[2]"), "damaged at `scenario.json`"),
+        (packed(dict.fromkeys(map(str, range(MAX_MEMBERS + 1)), b"")), "limit of 10,000 files"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_broken_archive_is_refused_by_cause(tmp_path, data, cause):
+    assert cause in refusal(data, tmp_path)
+
+
+@pytest.mark.parametrize(("size", "cause"), [(2**31, "limit of 1024 MiB"), (10, "damaged at")])
+def test_no_more_is_unpacked_than_the_limit_or_the_stated_size(tmp_path, size, cause):
+    data = bytearray(scenario_bytes(plain()))
+    struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, size)
+    assert cause in refusal(data, tmp_path)
+
+
+def test_a_river_that_runs_in_a_circle_is_refused(tmp_path):
+    name = "world/generated/drainage/receiver.int32"
+    receiver = np.frombuffer(members()[name], "<i4").copy()
+    square = np.flatnonzero(receiver >= 0)[0]
+    receiver[square] = square
+    data = packed(members() | {name: receiver.tobytes()})
+    assert "do not lead all land to the sea" in refusal(data, tmp_path)
+
+
+def use(scenario):
+    """Do what the pages do with what was opened."""
+    loaded = Survey(open_game(scenario.game).game)
+    policies, buildings = scenario.policies, scenario.buildings
+    survey = loaded.varied(apply_changes(loaded.realm, scenario.changes))
+    if policies:
+        survey = survey.under(
+            PolicyLaws(policies.files.ruleset, policies.positions, policies.granted)
+        )
+    assert all(report.analysis for report in survey.reports(True))
+    assert all(change.describe(loaded.game) for change in scenario.changes)
+    analyse(scenario.sandbox.inputs)
+    if buildings:
+        catalogue = buildings.mod.catalogue.tuned(buildings.tunings)
+        rank(
+            catalogue, place_in_sandbox(catalogue, scenario.sandbox, buildings.cities), Order.SCORE
+        )
+    if scenario.world:
+        seek(scenario.world, 1).history()
+        world = living_world(seek(scenario.world, scenario.world.turn + 2).state)
+        render(world, ALL_LAYERS["natural"])
+        explain_life(world, 16, 8)
+    scenario_bytes(scenario)
+
+
+def _some_keys(table, dice):
+    keys = []
+    while table and isinstance(table, dict | list) and (not keys or dice.random() < 0.9):
+        keys.append(dice.choice(list(table) if isinstance(table, dict) else range(len(table))))
+        table = table[keys[-1]]
+    return keys
+
+
+def damaged(dice):
+    """The checksums would hide most damage from the checks behind them, so most is done inside."""
+    way, sound = dice.random(), members()
+    if way < 0.55:
+        name = dice.choice([SETTINGS] * 4 + [name for name in sound if name.endswith(".json")])
+        keys = _some_keys(json.loads(sound[name]), dice)
+        return packed(with_value(sound, name, keys, dice.choice(ODD_VALUES)))
+    name = dice.choice(list(sound))
+    whole = way > 0.85
+    data = bytearray(scenario_bytes(full()) if whole else sound[name])
+    for _ in range(dice.choice((1, 1, 5, 200))):
+        # The directory is at the end of a zip.
+        data[-1 - int(len(data) * dice.random() ** (3 if whole else 1))] = dice.randrange(256)
+    if dice.random() < 0.1:
+        del data[dice.randrange(len(data)) :]
+    return bytes(data) if whole else packed(sound | {name: bytes(data)})
+
+
+def survives(seed, folder):
+    try:
+        scenario = opened(damaged(random.Random(seed)), folder)
+    except InputError:
+        return False
+    use(scenario)
+    return True
+
+
+def test_a_damaged_file_is_refused_or_is_fit_for_use(tmp_path):
+    assert {survives(seed, tmp_path) for seed in range(120)} == {True, False}
