@@ -10,11 +10,10 @@ from inspector.engine.errors import InputError, require_range
 from inspector.engine.properties.amounts import LARGEST
 from inspector.engine.properties.catalogue import Catalogue, name_of
 from inspector.engine.properties.derivation import derive
-from inspector.engine.properties.numerals import decimal
 from inspector.engine.properties.place import Place, Town
 from inspector.engine.properties.ranking import Entry, Order, rank
-from inspector.engine.words import find_name
-from inspector.formats.c2c.reader import read_mod
+from inspector.engine.words import decimal, find_name
+from inspector.formats.c2c.reader import BUNDLED_PROPERTIES, read_mod
 from inspector.formats.c2c.report import ranking_csv, ranking_json, ranking_text, term_lines
 from inspector.formats.files import write_atomically
 
@@ -90,7 +89,7 @@ def run(options: Namespace) -> int:
     mod = read_mod(options.paths, on_error=faults.append)
     for fault in faults:
         complain(fault)
-    if not mod.sources:
+    if not mod.sources or (faults and list(mod.sources) == [BUNDLED_PROPERTIES]):
         return BAD_INPUT
     catalogue, place = mod.catalogue, _place(mod.catalogue, options)
     entries = rank(catalogue, place, Order(options.sort))

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from math import floor, inf, log10
 
 from inspector.engine.errors import InputError
 
@@ -13,13 +14,21 @@ def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count} {singular if count == 1 else plural or singular + 's'}"
 
 
-def signed(amount: float) -> str:
-    """Format with a sign, using the true minus."""
-    return f"{amount:+g}".replace("-", "−") if amount else "0"
-
-
 def plain(amount: float) -> str:
-    return f"{amount:g}".replace("-", "−")
+    """Format with the true minus. Large figures are written in full, with no exponent."""
+    return str(round(amount) if 1e5 <= abs(amount) < inf else f"{amount or 0:g}").replace("-", "−")
+
+
+def signed(amount: float) -> str:
+    return f"+{plain(amount)}" if amount > 0 else plain(amount)
+
+
+def decimal(amount: float) -> str:
+    """Two decimals, or more for a figure that would otherwise look like nothing."""
+    if not amount:
+        return "0"
+    places = max(2, -floor(log10(abs(amount))))
+    return f"{amount:.{places}f}".replace("-", "−")
 
 
 def ordinal(number: int) -> str:

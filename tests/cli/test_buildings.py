@@ -74,3 +74,10 @@ def test_the_real_files(command, shared_data):
     words = ("--level", levels, "--level", "education=500,tourism=150", "--population", 10)
     found = scores(command("buildings", shared_data / "c2c", *words, "--json")[1])
     assert (len(found), sum(each["game_score"] for each in found.values())) == (2276, 1618 - 207)
+
+
+def test_nothing_is_scored_when_the_only_file_is_refused(command, tmp_path):
+    path = write(tmp_path, building("hut", Properties=amounts(luck=1)))
+    status, out, err = command("buildings", path)
+    assert (status, out) == (2, "")
+    assert "unknown property PROPERTY_LUCK" in err

@@ -6,17 +6,17 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from inspector.engine.properties.catalogue import Scale
+from inspector.engine.properties.catalogue import Scale, Tuning
 from inspector.formats.c2c.reader import read_mod
 from inspector.models.buildings.setup import BuildingSetup
 from inspector.models.jobs import settle
-from inspector.models.workspace import SANDBOX
+from inspector.models.workspace import SANDBOX, fresh_start
 from inspector.views.widgets.difference_dialog import DifferenceDialog
 from tests import gestures as do
 from tests.formats.c2c.texts import amounts, building, prop, source, tags, write
 
 FIRE = "PROPERTY_FLAMMABILITY"
-MOVED, NAME, SCORE = 1, 2, 3
+NAME, MOVED, SCORE = 1, 2, 3
 
 
 @pytest.fixture
@@ -237,3 +237,122 @@ def test_every_view_copes_with_files_that_hold_next_to_nothing(page, window, tmp
     do.click_tab(view.parts, "Overtaking")
     settle(window)
     assert page.verdict.text() == "These files define no building."
+
+
+def weight_of(page):
+    return page.tuner.numbers["weight"].spin.value()
+
+
+def start_typing(number, value):
+    number.spin.setFocus()
+    number.spin.selectAll()
+    QTest.keyClicks(number.spin, str(value))
+
+
+@pytest.mark.parametrize("policy", [Qt.FocusPolicy.StrongFocus, Qt.FocusPolicy.TabFocus])
+def test_save_takes_a_value_still_being_typed(page, window, mod_file, policy):
+    page.bar.save.setFocusPolicy(policy)
+    do.click(page.bar.save)
+    assert "no unsaved tuning" in window.banner.message.text()
+    start_typing(page.tuner.numbers["weight"], -40)
+    save(page)
+    assert b">-40<" in mod_file.read_bytes()
+
+
+def test_a_value_being_typed_stays_with_its_property(page):
+    start_typing(page.tuner.numbers["weight"], -41)
+    QTest.mouseClick(page.gauges.gauges[1], do.LEFT, pos=QPoint(2, 2))
+    assert page.tuner.which.currentText() == "Crime"
+    assert {key: each.weight for key, each in page.desk.setup.tunings.items()} == {FIRE: -41}
+
+
+def test_undo_passes_back_over_a_reload_a_save_and_an_opening(page, window, mod_file, qtbot):
+    do.type_number(page.tuner.numbers["weight"], -40)
+    save(page)
+    write(mod_file.parent, prop("fire", iAIWeight=-7))
+    qtbot.waitUntil(lambda: weight_of(page) == -7)
+    for weight in (-40, -100):
+        do.undo(window)
+        assert (weight_of(page), page.desk.is_edited) == (weight, True)
+    do.undo(window)
+    assert (page.desk.saved.is_bundled, page.desk.is_edited) == (True, False)
+    for _ in range(3):
+        do.redo(window)
+    assert (weight_of(page), page.desk.is_edited) == (-7, False)
+
+
+def test_saving_a_copy_keeps_the_undo_history(page, window, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    do.type_number(page.tuner.numbers["weight"], -40)
+    save(page)
+    for weight in (-40, -100):
+        do.undo(window)
+        assert (weight_of(page), page.desk.saved.is_bundled) == (weight, True)
+
+
+def test_an_outside_edit_arrives_once_the_edits_are_undone(page, window, mod_file, qtbot):
+    do.type_number(page.tuner.numbers["weight"], -8)
+    write(mod_file.parent, prop("fire", iAIWeight=-9))
+    qtbot.waitUntil(lambda: "unsaved edits" in window.banner.message.text())
+    do.undo(window)
+    qtbot.waitUntil(lambda: weight_of(page) == -9)
+
+
+def test_the_warning_goes_when_a_broken_file_is_put_back(window, mod_file, qtbot):
+    before = mod_file.read_bytes()
+    mod_file.write_bytes(before[:-9])
+    qtbot.waitUntil(lambda: "not well-formed" in window.banner.message.text())
+    mod_file.write_bytes(before)
+    qtbot.waitUntil(lambda: not window.banner.isVisible())
+
+
+def test_work_set_aside_comes_back_whole(page, window, mod_file):
+    workspace = window.workspace
+    do.type_number(page.tuner.numbers["weight"], -40)
+    save(page)
+    do.undo(window)
+    QTest.keyClicks(page.ranking.search, "hut")
+    own = workspace.snapshot()
+    workspace.restore(fresh_start())
+    assert page.ranking.count.text() == "26 buildings"
+    mod_file.unlink()
+    workspace.restore(own)
+    for _ in range(2):
+        assert (page.desk.saved.paths, weight_of(page)) == ((mod_file.parent,), -100)
+        assert any(name() for name in workspace.unsaved_work)
+        settle(window)
+
+
+def test_tunings_for_missing_files_reach_no_other_mod(page, window, mod_file):
+    gone = mod_file.parent / "gone"
+    setup = BuildingSetup((str(gone),), {"PROPERTY_FIRE": Tuning(0, 9, -3)})
+    window.workspace.history.reset("buildings", setup)
+    settle(window)
+    assert "no such file" in window.banner.message.text()
+    assert (page.desk.catalogue.tunings, page.desk.is_edited) == ({}, False)
+    gone.mkdir()
+    write(gone, prop("fire"))
+    page.bar.open_paths(page.desk.saved.paths)
+    settle(window)
+    assert weight_of(page) == -3
+
+
+@pytest.mark.parametrize(("typed", "names"), [("grain", []), ("building_fire_code", ["Fire Code"])])
+def test_the_search_ignores_the_prefix_of_a_type(page, typed, names):
+    QTest.keyClicks(page.ranking.search, typed)
+    assert do.column_texts(page.ranking.table, NAME) == names
+
+
+def test_a_small_score_for_a_large_cost_still_shows(page, window, tmp_path):
+    hall = building("hall", iCost=90_000, Properties=amounts(flammability=-100))
+    page.bar.open_paths([write(tmp_path, hall)])
+    settle(window)
+    do.type_number(page.gauges.gauges[0], 300)
+    assert cell_of(page, "Hall", 6) == "0.04"
+
+
+def test_reset_leaves_the_focus_among_the_gauges(page):
+    do.type_number(page.gauges.gauges[2], 300)
+    page.gauges.reset.setFocus()
+    QTest.keyClick(page.gauges.reset, Qt.Key.Key_Space)
+    assert page.gauges.gauges[0].bar.hasFocus()

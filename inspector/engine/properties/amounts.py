@@ -6,7 +6,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from inspector.engine.arithmetic import clamp, divide
-from inspector.engine.properties.numerals import whole
+from inspector.engine.words import plain
 
 LARGEST = 2**31 - 1
 """The game keeps every figure in 32 bits."""
@@ -44,7 +44,7 @@ def evaluate(amount: Amount, population: int) -> int:
 
 def formula(amount: Amount, nested: bool = False) -> str:
     if isinstance(amount, int):
-        return whole(amount)
+        return plain(amount)
     if isinstance(amount, Population):
         return "population"
     sign = OPERATIONS[amount.name][0]

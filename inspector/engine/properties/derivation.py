@@ -3,11 +3,10 @@
 from inspector.engine.properties.amounts import evaluate, formula
 from inspector.engine.properties.catalogue import Building, Catalogue, Kind, Property, Scale, Source
 from inspector.engine.properties.flow import assumed_decay, shift
-from inspector.engine.properties.numerals import decimal, whole
 from inspector.engine.properties.place import Place, Town
 from inspector.engine.properties.value import Effect, delta_of, effect_of, steps, worth
 from inspector.engine.terms import Term
-from inspector.engine.words import counted
+from inspector.engine.words import counted, decimal, plain, signed
 
 COUNTED = {
     Scale.CITY: "this city alone",
@@ -26,7 +25,7 @@ def effects_in_words(building: Building, catalogue: Catalogue, population: int) 
             (effect.fixed, ""),
             (effect.all_cities, " in all cities"),
         )
-        words = [whole(amount, sign=True) + how for amount, how in amounts if amount]
+        words = [signed(amount) + how for amount, how in amounts if amount]
         parts.append(f"{catalogue.properties[key].name.lower()} {', '.join(words) or 'uncounted'}")
     return "; ".join(parts)
 
@@ -40,7 +39,7 @@ def _source_term(prop: Property, source: Source, city: Town) -> Term:
     amount, present = evaluate(source.amount, city.population), city.sources.get(prop.id, 0)
     decay = assumed_decay(prop, city.level(prop.id))
     notes = [
-        f"100 × {whole(present + amount)} ÷ {decay} − 100 × {whole(present)} ÷ {decay}: "
+        f"100 × {plain(present + amount)} ÷ {decay} − 100 × {plain(present)} ÷ {decay}: "
         f"new equilibrium less old, at {decay}% decay"
     ]
     if not isinstance(source.amount, int):
@@ -49,8 +48,8 @@ def _source_term(prop: Property, source: Source, city: Town) -> Term:
         notes.insert(0, "counted, though in play it misses the city")
     if source.condition:
         notes.insert(0, f"conditional ({source.condition}), but always counted")
-    moved = whole(shift(amount, present, decay), sign=True)
-    return Term(f"{whole(amount, sign=True)} a turn", moved, "; ".join(notes))
+    moved = signed(shift(amount, present, decay))
+    return Term(f"{signed(amount)} a turn", moved, "; ".join(notes))
 
 
 def _shares(prop: Property, effect: Effect, place: Place, delta: int) -> tuple[int, Term]:
@@ -58,8 +57,8 @@ def _shares(prop: Property, effect: Effect, place: Place, delta: int) -> tuple[i
 
     def share(name: str, start: int, points: int) -> tuple[int, Term]:
         step = steps(tuning, start, amount)
-        note = f"{whole(start)} → {whole(start + amount)}, {step.before}% → {step.after}%"
-        return points, Term(name, whole(points), note, icon="city")
+        note = f"{plain(start)} → {plain(start + amount)}, {step.before}% → {step.after}%"
+        return points, Term(name, plain(points), note, icon="city")
 
     own = steps(tuning, level, delta + amount).points - steps(tuning, level, delta).points
     shares = [share(f"{place.city.name} (built here)", level + delta, own)]
@@ -68,10 +67,10 @@ def _shares(prop: Property, effect: Effect, place: Place, delta: int) -> tuple[i
         shares.append(share(town.name, start, steps(tuning, start, amount).points))
     total = sum(points for points, _ in shares)
     note = (
-        f"{whole(amount, sign=True)} in {counted(len(shares), 'city', 'cities')}, "
+        f"{signed(amount)} in {counted(len(shares), 'city', 'cities')}, "
         "each at its own level; the mod leaves this out"
     )
-    return total, Term("All cities", whole(total), note, tuple(term for _, term in shares))
+    return total, Term("All cities", plain(total), note, tuple(term for _, term in shares))
 
 
 def _why_nothing(prop: Property, level: int, delta: int) -> str:
@@ -88,29 +87,29 @@ def _why_nothing(prop: Property, level: int, delta: int) -> str:
 def _local_steps(prop: Property, place: Place, delta: int) -> tuple[int, list[Term]]:
     tuning, level = prop.tuning, place.city.level(prop.id)
     step, count = steps(tuning, level, delta), place.count(tuning.scale)
-    span = f"{whole(tuning.low)} to {whole(tuning.high)}"
+    span = f"{plain(tuning.low)} to {plain(tuning.high)}"
     bad_end = "bottom" if tuning.weight > 0 else "top"
     return step.points * count, [
         Term(
             "Place in the range",
             f"{step.before}% → {step.after}%",
-            f"level {whole(level)} → {whole(level + delta)}, in a range of {span}",
+            f"level {plain(level)} → {plain(level + delta)}, in a range of {span}",
         ),
         Term(
             "Base value",
-            whole(step.base),
-            f"weight {whole(tuning.weight)} × {whole(step.after - step.before)} percentage points",
+            plain(step.base),
+            f"weight {plain(tuning.weight)} × {plain(step.after - step.before)} percentage points",
         ),
         Term(
             "With caution",
-            whole(step.points),
-            f"{whole(step.base)} × {100 + step.badness} ÷ 100: "
+            plain(step.points),
+            f"{plain(step.base)} × {100 + step.badness} ÷ 100: "
             f"at worst {step.badness}% of the way to the {bad_end}",
         ),
         Term(
             f"Scale: {tuning.scale}",
-            whole(step.points * count),
-            f"{whole(step.points)} × {count}: {COUNTED[tuning.scale]}",
+            plain(step.points * count),
+            f"{plain(step.points)} × {count}: {COUNTED[tuning.scale]}",
         ),
     ]
 
@@ -124,7 +123,7 @@ def _property_term(prop: Property, building: Building, place: Place) -> Term:
         if source.property == prop.id
     ]
     if effect.fixed:
-        parts.append(Term("Fixed amount", whole(effect.fixed, sign=True), "once, in this city"))
+        parts.append(Term("Fixed amount", signed(effect.fixed), "once, in this city"))
     points = 0
     if parts or not effect.all_cities:
         points, local = _local_steps(prop, place, delta)
@@ -133,15 +132,15 @@ def _property_term(prop: Property, building: Building, place: Place) -> Term:
         shared, term = _shares(prop, effect, place, delta)
         points += shared
         parts.append(term)
-    parts.append(Term("Score", whole(result.score), f"{whole(points)} ÷ 100, truncated"))
+    parts.append(Term("Score", plain(result.score), f"{plain(points)} ÷ 100, truncated"))
     note = f"exactly {decimal(result.exact)}"
     if not result.score:
         level = place.city.level(prop.id)
         nothing = _why_nothing(prop, level, delta + effect.all_cities)
         note = f"{note}, which truncates to nothing" if result.exact else nothing
     if result.game_score != result.score:
-        note += f"; the mod gives {whole(result.game_score)}"
-    return Term(prop.name, whole(result.score), note, tuple(parts))
+        note += f"; the mod gives {plain(result.game_score)}"
+    return Term(prop.name, plain(result.score), note, tuple(parts))
 
 
 def derive(catalogue: Catalogue, building: Building, place: Place) -> list[Term]:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from inspector.engine.properties.catalogue import Kind, Property, Source
 from inspector.engine.properties.flow import resting_level, steady_sources
-from inspector.engine.properties.numerals import whole
-from inspector.engine.words import counted
+from inspector.engine.words import counted, signed
 
 _LEVEL_PER_CITIZEN = 30
 _SOURCE_PER_CITIZEN = 2
@@ -28,7 +27,7 @@ def _start(sources: tuple[Source, ...], population: int) -> Start:
         guess = f" The files give no source, so {_SOURCE_PER_CITIZEN} a citizen is assumed."
     rest = resting_level(0, steady, sources, population) if Kind.DECAY in kinds else None
     if rest:
-        reason = f"where {whole(steady, sign=True)} a turn for {citizens} comes to rest.{guess}"
+        reason = f"where {signed(steady)} a turn for {citizens} comes to rest.{guess}"
         return Start(rest.level, steady, reason)
     reason = f"an assumed {_LEVEL_PER_CITIZEN} for each of {citizens}."
     return Start(_LEVEL_PER_CITIZEN * population, steady, reason)

@@ -15,7 +15,7 @@ from inspector.engine.properties.catalogue import (
 from inspector.formats.c2c.sources import read_source
 from inspector.formats.c2c.tree import Node
 from inspector.formats.files import blame
-from inspector.formats.freeciv.source import Source as File
+from inspector.formats.source import Source as File
 
 TUNED_NUMBERS = {
     "weight": ("iAIWeight", 0),

@@ -6,7 +6,7 @@ from pathlib import Path
 from inspector.engine.errors import InputError
 from inspector.formats.c2c.tree import Node, parse
 from inspector.formats.files import MIB, blame, read_bytes
-from inspector.formats.freeciv.source import Source, source_of
+from inspector.formats.source import Source, source_of
 
 MAX_BYTES = 32 * MIB
 MAX_FOLDERS = 10_000

@@ -13,7 +13,7 @@ from inspector.formats.bundled import resource
 from inspector.formats.c2c.entries import BUILDING_FIELDS, Entry, Layers, Merger
 from inspector.formats.c2c.folders import Walk, read_file
 from inspector.formats.c2c.tree import parse
-from inspector.formats.freeciv.source import Source
+from inspector.formats.source import Source
 
 BUNDLED_PROPERTIES = resource("properties/CIV4PropertyInfos.xml")
 BUNDLED_BUILDINGS = resource("properties/CIV4BuildingInfos.xml")

@@ -5,11 +5,10 @@ from typing import Any
 
 from inspector.engine.properties.catalogue import Catalogue
 from inspector.engine.properties.derivation import effects_in_words
-from inspector.engine.properties.numerals import decimal
 from inspector.engine.properties.place import Place
 from inspector.engine.properties.ranking import Entry
 from inspector.engine.terms import Term
-from inspector.engine.words import counted
+from inspector.engine.words import counted, decimal
 from inspector.formats.spreadsheet import csv_bytes
 
 _KEYS = ("rank", "id", "name", "game_score", "score", "exact", "cost", "per_100_cost")

@@ -3,8 +3,6 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +10,8 @@ from msgspec import structs
 
 from inspector.engine.errors import InputError
 from inspector.engine.properties.catalogue import Tuning
+from inspector.formats import rewriting
 from inspector.formats.c2c.entries import NO_SCALE, SCALE_FIELD, TUNED_NUMBERS, Entry, Layers
-from inspector.formats.c2c.folders import MAX_BYTES
 from inspector.formats.c2c.reader import (
     BUNDLED_BUILDINGS,
     BUNDLED_PROPERTIES,
@@ -22,8 +20,7 @@ from inspector.formats.c2c.reader import (
     merge,
 )
 from inspector.formats.c2c.tree import Node
-from inspector.formats.files import read_bytes, write_atomically
-from inspector.formats.freeciv.source import Source
+from inspector.formats.source import Source
 
 _FIELD_ORDER = (
     "Type", "Description", "Strategy", "ValueDisplayText", "ChangeDisplayText",
@@ -117,55 +114,17 @@ def retuned(saved: Mod, tunings: Mapping[str, Tuning]) -> Mod:
     return structs.replace(saved, sources=sources, catalogue=wanted, layers=layers)
 
 
-def _changed(saved: Mod, edited: Mod) -> list[Path]:
-    return [path for path, file in saved.sources.items() if file.data != edited.sources[path].data]
-
-
 def difference(saved: Mod, edited: Mod) -> str:
-    """A unified diff of what a save would change; empty if nothing."""
-    lines: list[str] = []
-    for path in _changed(saved, edited):
-        before, after = (re.split(r"\r?\n", mod.sources[path].text) for mod in (saved, edited))
-        name = f"{path.parent.name}/{path.name}"
-        lines += unified_diff(before, after, name, name, lineterm="")
-    return "".join(f"{line}\n" for line in lines)
-
-
-def _is_as_read(source: Source) -> bool:
-    with suppress(InputError):
-        return read_bytes(source.path, MAX_BYTES) == source.data
-    return False
-
-
-def is_outdated(saved: Mod) -> bool:
-    """Whether something else has changed or removed one of its files."""
-    return not all(map(_is_as_read, saved.sources.values()))
-
-
-def _write_all(contents: Mapping[Path, bytes], earlier: Mapping[Path, Source]) -> None:
-    """Write every file or none."""
-    for done, (path, data) in enumerate(contents.items()):
-        try:
-            write_atomically(path, data)
-        except InputError:
-            for written in list(contents)[:done]:
-                if written in earlier:
-                    write_atomically(written, earlier[written].data)
-                else:
-                    written.unlink(missing_ok=True)
-            raise
+    return rewriting.difference(
+        saved.sources, edited.sources, lambda path: f"{path.parent.name}/{path.name}"
+    )
 
 
 def save(saved: Mod, edited: Mod) -> list[Path]:
     """Returns the files written. ``edited`` is then the saved value."""
-    paths = _changed(saved, edited)
-    if BUNDLED_PROPERTIES in paths:
+    if BUNDLED_PROPERTIES in rewriting.changed_files(saved.sources, edited.sources):
         raise InputError("the bundled set is never changed; save a copy of it")
-    for path in paths:
-        if not _is_as_read(saved.sources[path]):
-            raise InputError("has changed on disk since it was read, so nothing was saved", path)
-    _write_all({path: edited.sources[path].data for path in paths}, saved.sources)
-    return paths
+    return rewriting.save(saved.sources, edited.sources)
 
 
 def save_copy(edited: Mod, folder: Path) -> tuple[Path, ...]:
@@ -175,6 +134,6 @@ def save_copy(edited: Mod, folder: Path) -> tuple[Path, ...]:
     for path in copies:
         if os.path.lexists(path):
             raise InputError("is already there; choose a folder without such a file", path)
-    _write_all(copies, {})
+    rewriting.write_all(copies, {})
     replaced = {os.path.realpath(path) for path in (*bundled, BUNDLED_PROPERTIES.parent)}
     return (*copies, *(path for path in edited.paths if os.path.realpath(path) not in replaced))

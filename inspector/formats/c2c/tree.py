@@ -11,7 +11,7 @@ from msgspec import Struct
 from inspector.engine.errors import InputError
 from inspector.engine.progress import Progress, unwatched
 from inspector.engine.properties.amounts import LARGEST
-from inspector.formats.freeciv.source import Source
+from inspector.formats.source import Source
 
 MAX_DEPTH = 64
 MAX_ELEMENTS = 2_000_000

@@ -17,8 +17,8 @@ from inspector.engine.policies.vocabulary import spelled
 from inspector.formats.freeciv.meaning import MAX_NAME_BYTES, unqualified
 from inspector.formats.freeciv.reader import RulesetFiles, with_sources
 from inspector.formats.freeciv.sections import Section
-from inspector.formats.freeciv.source import Source
 from inspector.formats.freeciv.tokens import HEADER
+from inspector.formats.source import Source
 
 _Splice = tuple[str, int, int, str]
 """A file, the start and end of a span of its text, and what takes the span's place."""

@@ -15,7 +15,7 @@ from inspector.engine.policies.requirements import Requirement
 from inspector.engine.policies.ruleset import INT32, NUMBERS, Effect, Multiplier, Ruleset
 from inspector.engine.policies.vocabulary import Dialect, spelled
 from inspector.formats.freeciv.sections import FREECIV21_OPTIONS, Section, SectionFile, Value, Word
-from inspector.formats.freeciv.source import Source
+from inspector.formats.source import Source
 
 MAX_NAME_BYTES = 47
 MAX_MULTIPLIERS = 200

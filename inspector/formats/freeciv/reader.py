@@ -21,8 +21,8 @@ from inspector.formats.freeciv.data_path import (
 )
 from inspector.formats.freeciv.meaning import DEFINITIONS, build_ruleset
 from inspector.formats.freeciv.sections import SectionFile, parse_sections
-from inspector.formats.freeciv.source import Source, source_of
 from inspector.formats.freeciv.tokens import MAX_TEXT
+from inspector.formats.source import Source, source_of
 
 _MAIN_ROLES = ("effects", "governments")
 _ROLES = tuple(dict.fromkeys((*_MAIN_ROLES, *(role for role, _ in DEFINITIONS.values()))))

@@ -8,8 +8,8 @@ from msgspec import Struct
 from inspector.engine.errors import InputError
 from inspector.engine.policies.findings import Finding, Place, warning
 from inspector.formats.freeciv import tokens
-from inspector.formats.freeciv.source import Source
 from inspector.formats.freeciv.tokens import CLOSE, COMMA, END, Opener, Token, Tokenizer
+from inspector.formats.source import Source
 
 FREECIV21_OPTIONS = "+Freeciv-ruleset-Devel-2017"
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inspector.engine.errors import InputError
 from inspector.formats.files import MIB
-from inspector.formats.freeciv.source import Source
+from inspector.formats.source import Source
 
 MAX_TEXT = 4 * MIB
 MAX_INCLUDES = 1000

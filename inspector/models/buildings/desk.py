@@ -1,6 +1,6 @@
 """Opens, tunes, saves and watches the mod, and knows what is being looked at."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal
@@ -10,7 +10,14 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.engine.errors import InputError
 from inspector.engine.progress import Progress
-from inspector.engine.properties.catalogue import Building, Catalogue, Property, Tuning, name_of
+from inspector.engine.properties.catalogue import (
+    Building,
+    Catalogue,
+    Property,
+    Roster,
+    Tuning,
+    name_of,
+)
 from inspector.engine.properties.place import Place
 from inspector.engine.properties.ranking import Entry, Order, rank
 from inspector.engine.scenario.property_cities import (
@@ -23,6 +30,7 @@ from inspector.engine.scenario.property_cities import (
 from inspector.engine.words import counted, listed
 from inspector.formats.c2c import saving
 from inspector.formats.c2c.reader import BUNDLED_BUILDINGS, BUNDLED_PROPERTIES, Mod, read_mod
+from inspector.formats.rewriting import changed_on_disk
 from inspector.models.buildings.setup import BuildingSetup
 from inspector.models.disk_watcher import DiskWatcher
 from inspector.models.jobs import Job
@@ -47,11 +55,35 @@ class Ranking(Struct, frozen=True, dict=True):
         return {entry.building.id: entry for entry in self.entries}
 
 
-class BuildingDesk(QObject):
-    """``saved`` is the mod as it stands on disk, and ``opened`` as it was first read.
+class _Files(Struct, frozen=True, eq=False):
+    """``saved`` is a mod as it stands on disk, and ``opened`` as it was last read.
 
-    Both are kept out of the undo history, so that undo can pass back over a save. ``ranking`` is
-    by the tunings of the moment, and ``baseline`` by the saved ones.
+    ``first`` has the tunings that a setup leaves out. Neither a save nor a reload changes them,
+    so every step of the undo history keeps its meaning.
+    """
+
+    saved: Mod
+    opened: Catalogue
+    first: Mapping[str, Tuning]
+
+
+def _unread(paths: Sequence[str]) -> _Files:
+    nothing = Catalogue({}, Roster({}))
+    return _Files(Mod(tuple(map(Path, paths)), {}, nothing, {}, ()), nothing, {})
+
+
+def _names(mod: Mod) -> tuple[str, ...]:
+    return tuple(map(str, mod.paths))
+
+
+def _title(mod: Mod) -> str:
+    return listed((path.name for path in mod.paths), most=1) or "the bundled buildings"
+
+
+class BuildingDesk(QObject):
+    """Every mod opened is kept, so an undo or the end of a lesson finds it as it was left.
+
+    ``ranking`` is by the tunings of the moment, and ``baseline`` by the saved ones.
     """
 
     changed = Signal()
@@ -59,18 +91,19 @@ class BuildingDesk(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace = workspace
-        self.saved = read_mod()
-        self.opened = self.saved.catalogue
+        self._known: dict[tuple[str, ...], _Files] = {}
+        self._paths: tuple[str, ...] = ()
+        self._remember(read_mod())
+        self._disk_is_ahead = self._has_warned = False
         self.order = Order.SCORE
         self._building = self._property = ""
         self._inputs: object = None
         self.ranking = self.baseline = self._ranking_now()
-        self._asked_for: tuple[str, ...] = ()
         self.loader, self._checker = Job(self), Job(self)
         self.loader.finished.connect(lambda take: take())
         self._checker.finished.connect(self._take_reread)
-        for job in (self.loader, self._checker):
-            job.failed.connect(workspace.report_problem)
+        self.loader.failed.connect(workspace.report_problem)
+        self._checker.failed.connect(self._warn_of_disk)
         self._watcher = DiskWatcher(self)
         self._watcher.touched.connect(self._check_disk)
         workspace.changed.connect(self._update)
@@ -82,6 +115,14 @@ class BuildingDesk(QObject):
         return self.workspace.document.buildings or _UNTOUCHED
 
     @property
+    def saved(self) -> Mod:
+        return self._known[self._paths].saved
+
+    @property
+    def opened(self) -> Catalogue:
+        return self._known[self._paths].opened
+
+    @property
     def catalogue(self) -> Catalogue:
         return self.ranking.catalogue
 
@@ -91,7 +132,7 @@ class BuildingDesk(QObject):
 
     @property
     def title(self) -> str:
-        return listed((path.name for path in self.saved.paths), most=1) or "the bundled buildings"
+        return _title(self.saved)
 
     @property
     def is_edited(self) -> bool:
@@ -130,7 +171,7 @@ class BuildingDesk(QObject):
 
     def _ranking_now(self) -> Ranking:
         workspace, settings = self.workspace, self.setup.cities
-        catalogue = self.opened.tuned(self.setup.tunings)
+        catalogue = self.opened.tuned({**self._known[self._paths].first, **self.setup.tunings})
         if workspace.selection == SANDBOX:
             place = place_in_sandbox(catalogue, workspace.document.sandbox, settings)
         else:
@@ -140,10 +181,8 @@ class BuildingDesk(QObject):
 
     def _update(self) -> None:
         workspace = self.workspace
-        if self.setup.paths != self._asked_for:
-            # A whole document has been loaded, whose tunings are for other files.
-            self._asked_for = self.setup.paths
-            self._load([*map(Path, self._asked_for)], self._use)
+        if (paths := tuple(str(Path(name)) for name in self.setup.paths)) != self._paths:
+            self._turn_to(paths)
         cities = (workspace.source, workspace.document.changes, workspace.document.sandbox)
         inputs = (self.saved, self.setup, self.order, workspace.selection, cities)
         if inputs != self._inputs:
@@ -154,6 +193,21 @@ class BuildingDesk(QObject):
             known = [self.ranking, self.baseline, ranking, baseline]
             self.ranking, self.baseline = (known[known.index(new)] for new in (ranking, baseline))
             self.changed.emit()
+        if self._disk_is_ahead and not self.is_edited:
+            self._check_disk()
+
+    def _turn_to(self, paths: tuple[str, ...]) -> None:
+        """Files not read yet show as empty, since their tunings must reach no other mod."""
+        self._paths, self._has_warned = paths, False
+        self.loader.cancel()
+        if not self._known.setdefault(paths, _unread(paths)).saved.sources:
+            self.open(self.saved.paths)
+        self._watch()
+        self._check_disk()
+
+    def _watch(self) -> None:
+        bundled = (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS)
+        self._watcher.watch(path for path in self.saved.sources if path not in bundled)
 
     def _show_what_was_tuned(self, new: Catalogue) -> None:
         """An undo must happen in plain sight."""
@@ -181,17 +235,16 @@ class BuildingDesk(QObject):
             self.workspace.history.edit(text, "buildings", setup, control)
 
     def tune(self, key: str, tuning: Tuning, control: str | None = None) -> None:
-        self._put_tunings(f"tune {name_of(key)}", {**self.setup.tunings, key: tuning}, control)
+        setup = self._setup_for(self.saved, {**self.setup.tunings, key: tuning})
+        self._put(f"tune {name_of(key)}", setup, control)
 
     def revert_tunings(self) -> None:
-        self._put_tunings("revert the tuning", self.saved.catalogue.tunings)
+        self._put("revert the tuning", self._setup_for(self.saved, self.saved.catalogue.tunings))
 
-    def _put_tunings(
-        self, text: str, wanted: dict[str, Tuning], control: str | None = None
-    ) -> None:
-        opened = self.opened.tunings
-        tunings = {key: tuning for key, tuning in wanted.items() if tuning != opened.get(key)}
-        self._put(text, structs.replace(self.setup, tunings=tunings), control)
+    def _setup_for(self, mod: Mod, wanted: Mapping[str, Tuning]) -> BuildingSetup:
+        first = self._known[_names(mod)].first
+        tunings = {key: tuning for key, tuning in wanted.items() if tuning != first.get(key)}
+        return structs.replace(self.setup, paths=_names(mod), tunings=tunings)
 
     def set_in_city(self, part: Literal["levels", "sources"], key: str, value: int) -> None:
         self._property = key
@@ -213,21 +266,27 @@ class BuildingDesk(QObject):
     def _load(self, paths: Sequence[Path], take: Callable[[Mod], None]) -> None:
         self.loader.start(lambda progress: partial(take, read_mod(paths, progress)))
 
-    def _use(self, mod: Mod, setup: BuildingSetup | None = None) -> None:
-        """``setup`` replaces the document's, whose edits were for other files."""
-        self.saved, self.opened = mod, mod.catalogue
-        bundled = (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS)
-        self._watcher.watch(path for path in mod.sources if path not in bundled)
-        if setup:
-            self._asked_for = setup.paths
-            self.workspace.history.reset("buildings", setup)
-        self._update()
+    def _remember(self, mod: Mod) -> None:
+        earlier = self._known.get(_names(mod))
+        first = {**mod.catalogue.tunings, **(earlier.first if earlier else {})}
+        self._known[_names(mod)] = _Files(mod, mod.catalogue, first)
 
     def _adopt(self, mod: Mod, message: str = "") -> None:
-        self._use(mod, BuildingSetup(tuple(map(str, mod.paths)), {}, self.setup.cities))
+        """This is an edit like any other, so undo leads back to what was open before."""
+        is_open = _names(mod) == self._paths
+        was_awaited = is_open and not self.saved.sources
+        self._remember(mod)
+        self._disk_is_ahead = self._has_warned = False
+        if not was_awaited:
+            text = f"{'reload' if is_open else 'open'} {_title(mod)}"
+            self._put(text, self._setup_for(mod, mod.catalogue.tunings))
+        self._watch()
+        self._update()
         if mod.notes:
             message += f" {mod.notes[0]}" + " More is listed under Report." * (len(mod.notes) > 1)
-        self.workspace.notified.emit(message.strip(), False)
+        # The banner may hold news of the document that asked for these files.
+        if message or not was_awaited:
+            self.workspace.notified.emit(message.strip(), False)
 
     def edited_files(self) -> Mod | None:
         """What a save would write, or None after reporting why there can be no save."""
@@ -244,7 +303,8 @@ class BuildingDesk(QObject):
         except InputError as error:
             self.workspace.report_problem(error)
             return
-        self.saved = edited
+        self._known[_names(edited)] = structs.replace(self._known[_names(edited)], saved=edited)
+        self._has_warned = False
         self._update()
         names = listed((path.name for path in written), most=3)
         self.workspace.notified.emit(f"Saved {counted(len(written), 'file')}: {names}.", False)
@@ -259,19 +319,29 @@ class BuildingDesk(QObject):
         self._load(paths, partial(self._adopt, message=message))
 
     def _check_disk(self) -> None:
-        saved = self.saved
+        saved, self._disk_is_ahead = self.saved, False
 
         def look(progress: Progress) -> tuple[Mod, Mod | None]:
-            return saved, read_mod(saved.paths, progress) if saving.is_outdated(saved) else None
+            is_outdated = changed_on_disk(saved.sources)
+            return saved, read_mod(saved.paths, progress) if is_outdated else None
 
         self._checker.start(look)
 
+    def _warn_of_disk(self, error: InputError) -> None:
+        self._has_warned = True
+        self.workspace.report_problem(error)
+
     def _take_reread(self, versions: tuple[Mod, Mod | None]) -> None:
         checked, fresh = versions
-        if fresh is None or checked is not self.saved:
+        if checked is not self.saved:
             return
-        if self.is_edited:
+        if fresh is None:
+            if self._has_warned:
+                self._has_warned = False
+                self.workspace.notified.emit("", False)
+        elif self.is_edited:
+            self._disk_is_ahead = True
             cause = "changed on disk while you have unsaved edits. Reload takes the disk's version."
-            self.workspace.report_problem(InputError(cause, self.title))
+            self._warn_of_disk(InputError(cause, self.title))
         else:
             self._adopt(fresh, f"{self.title} changed on disk and was reloaded.")

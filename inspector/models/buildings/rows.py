@@ -8,9 +8,8 @@ from inspector.engine.properties.audit import Outlier
 from inspector.engine.properties.catalogue import GRANTED, Catalogue, name_of
 from inspector.engine.properties.derivation import effects_in_words
 from inspector.engine.properties.forecast import Forecast, Stay, story
-from inspector.engine.properties.numerals import decimal, whole
 from inspector.engine.properties.ranking import Entry, Order
-from inspector.engine.words import name_key
+from inspector.engine.words import decimal, name_key, plain, signed
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.models.table import Cell, Column, Tone
 
@@ -19,7 +18,8 @@ ORDER_COLUMNS = {3: Order.SCORE, 4: Order.EXACT, 6: Order.PER_COST}
 
 def matching(entries: Sequence[Entry], typed: str) -> Sequence[Entry]:
     """Each word typed must be in the building's name or in that of a property that it touches."""
-    for word in filter(None, map(name_key, typed.split())):
+    words = (word.removeprefix("BUILDING_") for word in typed.upper().split())
+    for word in filter(None, map(name_key, words)):
         entries = [
             entry for entry in entries if word in _words(entry.building.id, entry.building.touches)
         ]
@@ -28,7 +28,7 @@ def matching(entries: Sequence[Entry], typed: str) -> Sequence[Entry]:
 
 @lru_cache(maxsize=20_000)
 def _words(identifier: str, touches: tuple[str, ...]) -> str:
-    return " ".join(map(name_key, (identifier, *map(name_of, touches))))
+    return " ".join(map(name_key, map(name_of, (identifier, *touches))))
 
 
 def _tone(figure: float) -> Tone:
@@ -36,20 +36,20 @@ def _tone(figure: float) -> Tone:
 
 
 def _score(entry: Entry) -> Cell:
-    tip = f"The mod gives {whole(entry.game_score)}, as it leaves all-city effects out."
+    tip = f"The mod gives {plain(entry.game_score)}, as it leaves all-city effects out."
     if entry.is_truncated:
         return Cell("0", tone=Tone.WARNING, tip="It has an effect, which truncates to nothing.")
     differs = entry.game_score != entry.score
-    return Cell(whole(entry.score) + "*" * differs, tone=_tone(entry.score), tip=tip * differs)
+    return Cell(plain(entry.score) + "*" * differs, tone=_tone(entry.score), tip=tip * differs)
 
 
 def _cost(entry: Entry) -> Cell:
     cost = entry.building.cost
-    return Cell("granted", tone=Tone.MUTED) if cost == GRANTED else Cell(whole(cost))
+    return Cell("granted", tone=Tone.MUTED) if cost == GRANTED else Cell(plain(cost))
 
 
 def _per_cost(entry: Entry) -> Cell:
-    return Cell("" if entry.per_cost is None else f"{entry.per_cost:.1f}".replace("-", "−"))
+    return Cell("" if entry.per_cost is None else decimal(entry.per_cost))
 
 
 def _effects_column(desk: BuildingDesk) -> Column[Entry]:
@@ -72,15 +72,15 @@ _EXACT = Column[Entry](
 def ranking_columns(desk: BuildingDesk) -> list[Column[Entry]]:
     def moved(entry: Entry) -> Cell:
         saved = desk.baseline.by_id.get(entry.building.id, entry)
-        tip = f"With the saved tuning it ranks {saved.rank} and scores {whole(saved.score)}."
+        tip = f"With the saved tuning it ranks {saved.rank} and scores {plain(saved.score)}."
         if rise := saved.rank - entry.rank:
             return Cell(f"{'▲' if rise > 0 else '▼'} {abs(rise)}", tone=_tone(rise), tip=tip)
         return Cell("•", tone=Tone.MUTED, tip=tip) if saved.score != entry.score else Cell()
 
     return [
         Column("#", lambda entry: Cell(str(entry.rank), tone=Tone.MUTED), numeric=True),
-        Column("Moved", moved, tip="Places gained or lost by your tuning. A dot is a new score."),
         _NAME,
+        Column("Moved", moved, tip="Places gained or lost by your tuning. A dot is a new score."),
         Column("Score", _score, numeric=True, tip="A star: it includes an all-city effect"),
         _EXACT,
         Column("Cost", _cost, numeric=True),
@@ -96,7 +96,7 @@ def truncated_columns(desk: BuildingDesk) -> list[Column[Entry]]:
 def _outside(outlier: Outlier) -> Cell:
     tuning = outlier.prop.tuning
     under = outlier.level < tuning.low
-    words = f"under {whole(tuning.low)}" if under else f"over {whole(tuning.high)}"
+    words = f"under {plain(tuning.low)}" if under else f"over {plain(tuning.high)}"
     if under == (tuning.weight > 0):
         return Cell(f"{words}: so bad that the AI gives up on small cures", tone=Tone.BAD)
     return Cell(f"{words}: so good that small changes go unseen", tone=Tone.MUTED)
@@ -105,7 +105,7 @@ def _outside(outlier: Outlier) -> Cell:
 OUTLIER_COLUMNS = [
     Column[Outlier]("City", lambda outlier: Cell(outlier.town.name)),
     Column[Outlier]("Property", lambda outlier: Cell(outlier.prop.name)),
-    Column[Outlier]("Level", lambda outlier: Cell(whole(outlier.level)), numeric=True),
+    Column[Outlier]("Level", lambda outlier: Cell(plain(outlier.level)), numeric=True),
     Column[Outlier]("Outside the range", _outside),
 ]
 
@@ -118,11 +118,11 @@ class ThresholdRow(NamedTuple):
 
 def _threshold_name(catalogue: Catalogue, stay: Stay) -> Cell:
     key, band = stay
-    facts = [f"{name_of(key)} from {whole(band.low)} to {whole(band.high)}"]
+    facts = [f"{name_of(key)} from {plain(band.low)} to {plain(band.high)}"]
     name, tone, gifts = name_of(band.building), Tone.PLAIN, []
     if building := catalogue.buildings.get(band.building):
         gives = {"happiness": building.happiness, "health": building.health}
-        gifts = [f"{what} {whole(amount, sign=True)}" for what, amount in gives.items() if amount]
+        gifts = [f"{what} {signed(amount)}" for what, amount in gives.items() if amount]
         facts += [f"Needs {name_of(building.tech)}"] * bool(building.tech)
         tone = _tone(sum(gives.values())) if any(gives.values()) else tone
     text = f"{name}: {', '.join(gifts)}" if gifts else name
@@ -149,7 +149,7 @@ def threshold_rows(
 
 
 THRESHOLD_COLUMNS = [
-    Column[ThresholdRow]("Threshold", lambda row: row.name),
+    Column[ThresholdRow]("Threshold, any property", lambda row: row.name),
     Column[ThresholdRow]("Without", lambda row: row.without),
     Column[ThresholdRow]("With", lambda row: row.built),
 ]

@@ -11,7 +11,7 @@ from inspector.engine.scenario.property_cities import Settings
 class BuildingSetup(Struct, frozen=True):
     """``paths`` are the files or folders opened, and none means the bundled set.
 
-    ``tunings`` stand in for those that the files had when they were opened.
+    ``tunings`` stand in for those that the files had when they were first opened.
     """
 
     paths: tuple[str, ...] = ()

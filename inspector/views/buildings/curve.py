@@ -7,7 +7,7 @@ from msgspec import structs
 
 from inspector.engine.properties.catalogue import Property
 from inspector.engine.properties.curve import Curve, score_curve
-from inspector.engine.properties.numerals import whole
+from inspector.engine.words import plain
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.views.theme import current_theme, mix
 from inspector.views.widgets.basics import LiveView, column, label
@@ -22,8 +22,8 @@ def _caption(prop: Property, curve: Curve) -> str:
     start, end = curve.cares[:: -1 if prop.tuning.weight > 0 else 1]
     past = "below" if prop.tuning.weight > 0 else "above"
     return (
-        f"The AI starts to care at {prop.name.lower()} {whole(start)} and gives up {past} "
-        f"{whole(end)}. The band is the range; the upright line is this city."
+        f"The AI starts to care at {prop.name.lower()} {plain(start)} and gives up {past} "
+        f"{plain(end)}. The band is the range; the upright line is this city."
     )
 
 

@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QCheckBox
 from inspector.engine.progress import Progress
 from inspector.engine.properties.catalogue import Building, Property
 from inspector.engine.properties.forecast import equilibrium, forecast
-from inspector.engine.properties.numerals import whole
 from inspector.engine.properties.place import Town
+from inspector.engine.words import plain
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.models.buildings.rows import THRESHOLD_COLUMNS, ThresholdRow, threshold_rows
 from inspector.models.table import RowTable, as_tooltip
-from inspector.views.buildings.wide_number import wide_spin
 from inspector.views.theme import current_theme
 from inspector.views.widgets.basics import boxed, column, label, row, silently
 from inspector.views.widgets.computed import ComputedView, Request
@@ -34,14 +33,14 @@ class Outlook(NamedTuple):
 
 def _rests(prop: Property, city: Town, building: Building | None) -> str:
     rest = equilibrium(prop, city, building)
-    return f"comes to rest at {whole(rest.level)}" if rest else "never comes to rest"
+    return f"comes to rest at {plain(rest.level)}" if rest else "never comes to rest"
 
 
 class ForecastView(ComputedView[Outlook]):
     def __init__(self, desk: BuildingDesk) -> None:
         super().__init__(desk.workspace, "Working…", desk.changed)
         self._desk = desk
-        self.turns, self.sources = Spin("Turns"), wide_spin(Spin("The city's sources a turn"))
+        self.turns, self.sources = Spin("Turns"), Spin("The city's sources a turn", wide=True)
         self.turns.setRange(1, _MOST_TURNS)
         self.turns.setValue(_USUAL_TURNS)
         self.sources_name = label()

@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.engine.arithmetic import clamp
 from inspector.engine.properties.catalogue import Property, Tuning
-from inspector.engine.properties.numerals import whole
 from inspector.engine.properties.start import starting_point
 from inspector.engine.properties.value import delta_of, effect_of, normalised
+from inspector.engine.words import plain
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.models.table import as_tooltip
-from inspector.views.buildings.wide_number import show_on_slider, wide_spin
 from inspector.views.theme import current_theme, mix, scaled_font
 from inspector.views.widgets.basics import (
     LiveView,
@@ -53,7 +52,8 @@ class GaugeBar(Slider):
         self.reading = reading
         low, high = reading.tuning.low, reading.tuning.high
         margin = (high - low) // 4 + 1
-        show_on_slider(self, reading.level, (low - margin, high + margin), (high - low) // 100 or 1)
+        self.show_value(reading.level, (low - margin, high + margin))
+        self.step_by((high - low) // 100 or 1)
         self.update()
 
     def x_of(self, level: int) -> float:
@@ -90,7 +90,7 @@ class GaugeBar(Slider):
             painter.fillRect(QRectF(left, _BAR_TOP, right - left, _BAR), gradient)
             painter.setFont(scaled_font(self, 0.85))
             painter.setPen(theme.muted)
-            metrics, ends = painter.fontMetrics(), (whole(tuning.low), whole(tuning.high))
+            metrics, ends = painter.fontMetrics(), (plain(tuning.low), plain(tuning.high))
             first, second = map(metrics.horizontalAdvance, ends)
             start = min(max(0, left - first / 2), self.width() - first - second - _EDGE)
             end = max(start + first + _EDGE, min(self.width() - second, right - second / 2))
@@ -120,7 +120,7 @@ class Gauge(QWidget):
         self._shown: object = None
         self.name, self.where = label(bold=True), label(muted=True)
         self.name.setMinimumWidth(1)
-        self.bar, self.spin = GaugeBar(), wide_spin(Spin("Level"))
+        self.bar, self.spin = GaugeBar(), Spin("Level", wide=True)
         heading = row(self.name, self.where, self.spin)
         heading.setStretch(0, 1)
         heading.setContentsMargins(_EDGE, 0, 4, 0)
@@ -140,6 +140,8 @@ class Gauge(QWidget):
         self._desk.choose_property(self.key)
 
     def mousePressEvent(self, _event: QMouseEvent) -> None:
+        # A tuning still being typed must be entered while it is for the property it was meant for.
+        self.bar.setFocus()
         self._choose()
 
     def show_state(self, prop: Property, reading: Reading, reason: str, chosen: bool) -> None:
@@ -187,7 +189,7 @@ class GaugeList(LiveView):
         start = starting_point(prop, self._desk.place.city.population)
         is_set = prop.id in self._desk.city_settings.levels
         opening = f"You set {prop.name}. It started" if is_set else f"{prop.name} starts"
-        return f"{opening} at {whole(start.level)}: {start.reason}"
+        return f"{opening} at {plain(start.level)}: {start.reason}"
 
     def refresh(self) -> None:
         desk = self._desk
@@ -211,5 +213,8 @@ class GaugeList(LiveView):
             reading = Reading(prop.tuning, city.level(prop.id), change)
             gauge.show_state(prop, reading, self._reason(prop), prop is tuned)
         self.heading.setText(f"Levels in {city.name}")
-        self.reset.setEnabled(bool(desk.city_settings.levels or desk.city_settings.sources))
+        is_set = bool(desk.city_settings.levels or desk.city_settings.sources)
+        if self.gauges and not is_set and self.reset is self.window().focusWidget():
+            self.gauges[0].bar.setFocus()
+        self.reset.setEnabled(is_set)
         self.reason.setText(f"A save holds no levels. {self._reason(tuned)}" if tuned else "")

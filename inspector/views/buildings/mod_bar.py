@@ -48,12 +48,10 @@ class ModBar(LiveView):
         self.title.setText(desk.title if paths else desk.title.capitalize())
         self.title.setToolTip(as_tooltip("\n".join(map(str, paths))))
         self.edited.setVisible(desk.is_edited)
-        may_save = desk.is_edited or desk.saved.is_bundled
-        for control, enabled in ((self.save, may_save), (self.revert, desk.is_edited)):
-            if not enabled and control is self.window().focusWidget():
-                # Qt would send the focus to the far side of the window.
-                self.open.setFocus()
-            control.setEnabled(enabled)
+        if not desk.is_edited and self.revert is self.window().focusWidget():
+            # Qt would send the focus to the far side of the window.
+            self.open.setFocus()
+        self.revert.setEnabled(desk.is_edited)
         for action in (self._add, self._reload):
             action.setEnabled(bool(paths))
 
@@ -71,6 +69,11 @@ class ModBar(LiveView):
 
     def _preview(self) -> None:
         desk = self._desk
+        # This enters a value still being typed, also where a click gives a button no focus.
+        self.save.setFocus()
+        if not desk.is_edited and not desk.saved.is_bundled:
+            self.workspace.notified.emit(f"{desk.title} has no unsaved tuning.", False)
+            return
         if not (edited := desk.edited_files()):
             return
         changes = difference(desk.saved, edited)

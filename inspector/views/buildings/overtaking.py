@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QCompleter
 from inspector.engine.progress import Progress
 from inspector.engine.properties.audit import HEAVIEST, Overtaking, overtaking_weight
 from inspector.engine.properties.catalogue import Building, Property, Roster
-from inspector.engine.properties.numerals import whole
+from inspector.engine.words import plain
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.models.table import Cell, Column, RowTable, Tone
 from inspector.views.widgets.basics import boxed, button, column, label, row
@@ -26,15 +26,15 @@ class Answer(NamedTuple):
 def _outcome(answer: Answer) -> Cell:
     if answer.found is None:
         return Cell(f"no weight of this sign up to {HEAVIEST} does it", tone=Tone.MUTED)
-    return Cell(" against ".join(map(whole, answer.found.scores)))
+    return Cell(" against ".join(map(plain, answer.found.scores)))
 
 
 _COLUMNS = [
     Column[Answer]("Property", lambda answer: Cell(answer.prop.name)),
-    Column[Answer]("Weight now", lambda each: Cell(whole(each.prop.tuning.weight)), numeric=True),
+    Column[Answer]("Weight now", lambda each: Cell(plain(each.prop.tuning.weight)), numeric=True),
     Column[Answer](
         "Smallest weight",
-        lambda answer: Cell(whole(answer.found.weight) if answer.found else "none"),
+        lambda answer: Cell(plain(answer.found.weight) if answer.found else "none"),
         numeric=True,
         tip="Nearest to 0, with the other weights as they are",
     ),
@@ -114,6 +114,7 @@ class OvertakingView(ComputedView[list[Answer]]):
         return (catalogue, place, pair), work
 
     def outdate(self) -> None:
+        self.table.dim()
         self._offer()
 
     def present(self, result: list[Answer] | None) -> None:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
-from inspector.engine.properties.numerals import decimal, whole
-from inspector.engine.words import counted, ordinal_number
+from inspector.engine.words import counted, decimal, ordinal_number, plain
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.models.workspace import Workspace
 from inspector.views.buildings.derivation import DerivationView
@@ -75,7 +74,7 @@ class BuildingsPage(LiveView):
         if building:
             entry = desk.ranking.by_id[building.id]
             verdict = (
-                f"{building.name} is worth {whole(entry.score)} in {place.city.name} "
+                f"{building.name} is worth {plain(entry.score)} in {place.city.name} "
                 f"(exactly {decimal(entry.exact)}), and ranks {ordinal_number(entry.rank)}."
             )
         self.verdict.setText(verdict)

@@ -4,14 +4,14 @@ from functools import partial
 
 from msgspec import structs
 
+from inspector.engine.properties.amounts import LARGEST
 from inspector.engine.properties.catalogue import Scale
 from inspector.engine.properties.derivation import COUNTED
 from inspector.engine.words import counted
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.models.table import as_tooltip
-from inspector.views.buildings.wide_number import WideNumber
 from inspector.views.widgets.basics import LiveView, label
-from inspector.views.widgets.controls import Choice, Form
+from inspector.views.widgets.controls import Choice, Form, Number
 
 _USUAL_WEIGHT = 200
 _TIPS = {
@@ -33,7 +33,7 @@ class Tuner(LiveView):
         super().__init__(desk.workspace, desk.changed)
         self._desk = desk
         self.which, self.scale = Choice("The property to tune"), Choice("Scale type")
-        self.numbers = {field: WideNumber(field.capitalize()) for field in _TIPS}
+        self.numbers = {field: Number(field.capitalize(), -LARGEST, LARGEST) for field in _TIPS}
         form = Form()
         form.addRow(label("Tune", bold=True), self.which)
         for field, number in self.numbers.items():
@@ -74,10 +74,10 @@ class Tuner(LiveView):
         first = desk.opened.properties[prop.id].tuning
         width, heaviest = first.high - first.low, max(_USUAL_WEIGHT, 2 * abs(first.weight))
         for field, number in self.numbers.items():
-            is_end = field != "weight"
-            ends = (first.low - width, first.high + width)
-            number.span = ends if is_end else (-heaviest, heaviest)
-            number.step = max(1, width // 100) if is_end else 1
+            if field == "weight":
+                number.slide_over((-heaviest, heaviest), 1)
+            else:
+                number.slide_over((first.low - width, first.high + width), max(1, width // 100))
             number.show_value(getattr(prop.tuning, field))
         scales = [
             f"{scale.capitalize()}: {counted(desk.place.count(scale), 'city', 'cities')}"

@@ -11,6 +11,9 @@ from inspector.models.table import as_tooltip
 from inspector.views.widgets.basics import label, row, silently
 
 _STRONG_FOCUS = Qt.FocusPolicy.StrongFocus
+_LARGEST = 2**31 - 1
+_SLIDER_END = _LARGEST // 2
+"""Qt subtracts a slider's ends in 32 bits."""
 
 
 def _wheel(control: QWidget, event: QWheelEvent, turn: Callable[[QWheelEvent], None]) -> None:
@@ -38,6 +41,18 @@ class Slider(QSlider):
     def place_of(self, figure: int) -> int:
         return clamp((figure - self.first) // self.stride, self.minimum(), self.maximum())
 
+    def show_value(self, value: int, span: tuple[int, int]) -> None:
+        """The span grows to hold the value, but never in mid-drag, when the handle would jump."""
+        with silently(self):
+            if not self.isSliderDown():
+                ends = (min(span[0], value), max(span[1], value))
+                self.setRange(*(clamp(end, -_SLIDER_END, _SLIDER_END) for end in ends))
+            self.setValue(value)
+
+    def step_by(self, step: int) -> None:
+        self.setSingleStep(step)
+        self.setPageStep(10 * step)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         _wheel(self, event, super().wheelEvent)
 
@@ -49,11 +64,15 @@ class Slider(QSlider):
 class Spin(QSpinBox):
     """A typed value counts once it is entered, not digit by digit."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, wide: bool = False) -> None:
+        """A ``wide`` box takes any 32-bit number, and has room for millions."""
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(_STRONG_FOCUS)
         self.setKeyboardTracking(False)
+        if wide:
+            self.setRange(-_LARGEST, _LARGEST)
+            self.setFixedWidth(self.fontMetrics().horizontalAdvance("-2000000") + 28)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         _wheel(self, event, super().wheelEvent)
@@ -97,11 +116,13 @@ class Number(QWidget):
         self.slider = Slider()
         self.slider.setAccessibleName(name)
         self.slider.setPageStep(1 if high - low <= 20 else 5)
-        self.spin = Spin(name)
+        wide = high == _LARGEST
+        self.spin = Spin(name, wide)
         self.spin.setSingleStep(unit)
         self.spin.setSuffix(suffix)
-        self.spin.setFixedWidth(self.fontMetrics().horizontalAdvance("100%") + 28)
-        self._slider_limit = usual
+        if not wide:
+            self.spin.setFixedWidth(self.fontMetrics().horizontalAdvance("100%") + 28)
+        self._span = (low, usual or _LARGEST)
         self._low, self._high = low, low - 1
         self.show_value(low, high)
         self.setLayout(row(self.slider, self.spin))
@@ -115,6 +136,12 @@ class Number(QWidget):
         for part in (self.slider, self.spin):
             part.setAccessibleName(name)
 
+    def slide_over(self, span: tuple[int, int], step: int) -> None:
+        """Give the slider another part of the box's range."""
+        self._span = span
+        self.slider.step_by(step)
+        self.slider.show_value(self.slider.value(), span)
+
     def _typed(self, shown: int) -> None:
         value = round(shown / self._unit)
         self.show_value(value)
@@ -126,14 +153,12 @@ class Number(QWidget):
             and value == self.slider.value() == self.spin.value() / self._unit
         ):
             return
-        with silently(self.slider, self.spin):
+        with silently(self.spin):
             if high is not None:
                 self._high = high
             top = max(self._high, value)
             self.spin.setRange(self._low * self._unit, top * self._unit)
-            if not self.slider.isSliderDown():
-                self.slider.setRange(self._low, max(value, min(top, self._slider_limit or top)))
-            self.slider.setValue(value)
+            self.slider.show_value(value, (self._span[0], min(top, self._span[1])))
             self.spin.setValue(value * self._unit)
 
 

@@ -9,14 +9,25 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeView
 from inspector.engine.terms import Term
 from inspector.models.table import as_tooltip
 from inspector.views.art import icon
+from inspector.views.widgets.basics import silently
 
 _Path = tuple[str, ...]
 
 
+def _write(items: Sequence[QStandardItem], term: Term) -> None:
+    tip = as_tooltip(f"{term.name} {term.value}\n{term.note}".strip())
+    for item, text in zip(items, (term.name, term.value, term.note), strict=True):
+        item.setText(text)
+        item.setToolTip(tip)
+
+
+def _outline(terms: Sequence[Term]) -> list[object]:
+    return [(term.name, term.icon, _outline(term.parts)) for term in terms]
+
+
 def _items(term: Term) -> list[QStandardItem]:
-    name, value, _ = items = [QStandardItem(text) for text in (term.name, term.value, term.note)]
-    for item in items:
-        item.setToolTip(as_tooltip(f"{term.name} {term.value}\n{term.note}".strip()))
+    name, value, _ = items = [QStandardItem() for _ in range(3)]
+    _write(items, term)
     if term.icon:
         name.setIcon(icon(term.icon))
     value.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -28,8 +39,10 @@ def _items(term: Term) -> list[QStandardItem]:
 class TermTree(QTreeView):
     """What the user has opened stays open when the figures change."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, opened: bool = False) -> None:
+        """With ``opened``, a new set of terms is shown with all its parts."""
         super().__init__()
+        self._starts_opened = opened
         self.terms: Sequence[Term] = ()
         self._model = QStandardItemModel(0, 3, self)
         self.setAccessibleName(name)
@@ -51,13 +64,30 @@ class TermTree(QTreeView):
     def show_terms(self, terms: Sequence[Term]) -> None:
         if terms == self.terms:
             return
-        self.terms = terms
+        old, self.terms = self.terms, terms
+        if _outline(terms) != _outline(old):
+            self._rebuild(terms)
+            return
+        # New figures are written in place, which fits in a frame while a slider is dragged.
+        with silently(self._model):
+            self._rewrite(self._model.invisibleRootItem(), old, terms)
+        self.resizeColumnToContents(1)
+        self.viewport().update()
+
+    def _rewrite(self, parent: QStandardItem, old: Sequence[Term], new: Sequence[Term]) -> None:
+        for row, (was, term) in enumerate(zip(old, new, strict=True)):
+            if was != term:
+                items = [parent.child(row, column) for column in range(3)]
+                _write(items, term)
+                self._rewrite(items[0], was.parts, term.parts)
+
+    def _rebuild(self, terms: Sequence[Term]) -> None:
         opened = {path for path, index in self._walk(QModelIndex()) if self.isExpanded(index)}
         scrolled = self.verticalScrollBar().value()
         self._model.setRowCount(0)
         for term in terms:
             self._model.appendRow(_items(term))
         for path, index in self._walk(QModelIndex()):
-            self.setExpanded(index, path in opened)
+            self.setExpanded(index, self._starts_opened or path in opened)
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)

@@ -10,7 +10,7 @@ from inspector.engine.properties.amounts import evaluate
 from inspector.engine.properties.catalogue import Scale, Tuning
 from inspector.engine.properties.value import effect_of
 from inspector.formats.c2c.reader import BUNDLED_PROPERTIES, info_file, merge, read_mod
-from inspector.formats.freeciv.source import source_of
+from inspector.formats.source import source_of
 from tests.formats.c2c.texts import amounts, building, document, prop, source, tags, write
 
 CRIME, FIRE = "PROPERTY_CRIME", "PROPERTY_FIRE"

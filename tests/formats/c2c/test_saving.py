@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from inspector.engine.errors import InputError
 from inspector.engine.properties.catalogue import Scale, Tuning
+from inspector.formats import rewriting
 from inspector.formats.c2c import saving
 from inspector.formats.c2c.reader import BUNDLED_PROPERTIES, read_mod
 from tests.formats.c2c.texts import document, prop, write
@@ -35,7 +36,7 @@ def test_only_the_values_change(tmp_path, mark, encoding, newline):
     assert "+\t\t<AIScaleType>AISCALE_AREA" in saving.difference(mod, edited)
     assert saving.save(mod, edited) == [path]
     assert path.read_bytes() == content(-125, AIScaleType="AISCALE_AREA", iOperationalRangeMax=70)
-    assert not saving.is_outdated(edited)
+    assert not rewriting.changed_on_disk(edited.sources)
 
 
 @pytest.fixture(scope="module")

@@ -11,6 +11,7 @@ from inspector.engine.policies.requirements import Requirement, context_of
 from inspector.engine.policies.ruleset import Effect, Multiplier
 from inspector.engine.policies.table import tabulate
 from inspector.engine.policies.wording import generated_help
+from inspector.formats import rewriting
 from inspector.formats.freeciv import editing, saving
 from inspector.formats.freeciv.reader import bundled_ruleset, read_ruleset, reread
 from tests.formats.freeciv import server
@@ -140,14 +141,14 @@ def test_a_file_changed_on_disk_stops_the_whole_save(split):
 
 def test_a_failed_write_puts_the_other_files_back(split, monkeypatch):
     edited = editing.change_effect(editing.change_multiplier(split, 0, stop=5), "effect_e", 1)
-    before, write_atomically = on_disk(split.path), saving.write_atomically
+    before, write_atomically = on_disk(split.path), rewriting.write_atomically
 
     def full_disk(path, data):
         if path == saving.changed_files(split, edited)[-1]:
             raise InputError("no space", path)
         write_atomically(path, data)
 
-    monkeypatch.setattr(saving, "write_atomically", full_disk)
+    monkeypatch.setattr(rewriting, "write_atomically", full_disk)
     with pytest.raises(InputError, match="no space"):
         saving.save(split, edited)
     assert on_disk(split.path) == before

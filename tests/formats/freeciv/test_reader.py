@@ -16,7 +16,7 @@ from inspector.formats.freeciv.data_path import installed_data, installed_rulese
 from inspector.formats.freeciv.meaning import build_ruleset
 from inspector.formats.freeciv.reader import read_ruleset
 from inspector.formats.freeciv.sections import Word, parse_sections
-from inspector.formats.freeciv.source import source_of
+from inspector.formats.source import source_of
 from tests.formats.freeciv.texts import SAMPLE, effect, slider, version, write
 
 TEXT = SAMPLE.read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""One file of a ruleset, kept so that an edit can leave every other byte as it was."""
+"""A text file, kept so that an edit can leave every other byte as it was."""
 
 import codecs
 import re
