@@ -157,6 +157,7 @@ def test_the_report(page, window):
     view = report.overtaking.content
     do.choose(view.rival, "Hospital")
     settle(window)
+    assert do.column_texts(view.table, 3)[0].startswith("it then scores ")
     do.click(view.use)
     assert int(cell_of(page, "Fire Station", SCORE)) == int(cell_of(page, "Hospital", SCORE)) + 1
 

@@ -53,7 +53,7 @@ class ForecastView(ComputedView[Outlook]):
         self.table.empty_text = "No threshold building appears."
         controls = (label("Turns"), self.turns, self.sources_name, self.sources, self.feedback)
         results = row(self.plot, self.table)
-        results.setStretch(0, 4)
+        results.setStretch(0, 3)
         results.setStretch(1, 5)
         layout = column(row(*controls, None, spacing=8), results, self.caption, spacing=4)
         layout.setStretch(1, 1)
@@ -101,6 +101,6 @@ class ForecastView(ComputedView[Outlook]):
         without, built, rows, caption = result or Outlook([], [], [], "There is no property.")
         self.plot.restyle()
         self.plot.draw_line("Without", range(len(without)), without, theme.text, dashed=True)
-        self.plot.draw_line("With the building", range(len(built)), built, theme.gold)
+        self.plot.draw_line("With", range(len(built)), built, theme.gold)
         self.table.set_rows(rows)
         self.caption.setText(caption)

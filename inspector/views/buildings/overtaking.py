@@ -26,7 +26,7 @@ class Answer(NamedTuple):
 def _outcome(answer: Answer) -> Cell:
     if answer.found is None:
         return Cell(f"no weight of this sign up to {HEAVIEST} does it", tone=Tone.MUTED)
-    return Cell(" against ".join(map(plain, answer.found.scores)))
+    return Cell("it then scores " + " against ".join(map(plain, answer.found.scores)))
 
 
 _COLUMNS = [
@@ -38,7 +38,7 @@ _COLUMNS = [
         numeric=True,
         tip="Nearest to 0, with the other weights as they are",
     ),
-    Column[Answer]("Scores then", _outcome),
+    Column[Answer]("Result", _outcome),
 ]
 
 
