@@ -1,6 +1,5 @@
 """Where water runs (G14). The same heights always give the same courses."""
 
-from heapq import heappop, heappush
 from itertools import pairwise
 from math import hypot
 
@@ -34,45 +33,65 @@ class Drainage(Struct, frozen=True, eq=False):
 
 
 def _padded(field: Array, beyond_poles: float) -> Array:
-    wrapped = np.pad(field, ((0, 0), (1, 1)), "wrap")
-    return np.pad(wrapped, ((1, 1), (0, 0)), constant_values=beyond_poles).ravel()
+    padded = np.empty((field.shape[0] + 2, field.shape[1] + 2), field.dtype)
+    padded[0] = padded[-1] = beyond_poles
+    padded[1:-1, 1:-1], padded[1:-1, 0], padded[1:-1, -1] = field, field[:, -1], field[:, 0]
+    return padded.ravel()
 
 
-def _follow(link: Array) -> tuple[Array, Array]:
-    """Where each chain of links ends, and after how many steps. An end links to itself."""
-    steps = (link != np.arange(len(link))).astype(np.int32)
-    while (further := steps.take(link)).any():
-        steps += further
+def _steps_to_water(link: Array) -> Array:
+    """The length of each chain of links. All end at the last entry, which links to itself."""
+    steps = np.ones(len(link), np.int32)
+    steps[-1] = 0
+    while link.min() < len(link) - 1:
+        steps += steps.take(link)
         link = link.take(link)
-    return link, steps
+    return steps
 
 
-def _flood(first: Array, second: Array, heights: Array, count: int) -> tuple[Array, Array]:
-    """Flood the graph of basins from basin 0, the sea, over passes sorted lowest first.
+def _basins(link: Array, pits: Array) -> Array:
+    """The number, from 1, of the pit in which each chain of links ends; 0 if it ends elsewhere."""
+    while ((further := link.take(link)) != link).any():
+        link = further
+    return scattered(link.shape, pits, np.arange(1, len(pits) + 1)).take(link)
 
-    Returns the pass by which each basin was reached, and the level to which it fills.
+
+def _outlets(one: Array, two: Array, count: int) -> Array:
+    """The pass by which each basin overflows toward basin 0, the sea.
+
+    The passes lie between ``one`` and ``two``, lowest first. Those chosen form the minimum spanning
+    tree, found by Borůvka's method: each basin spills over its lowest pass, and groups that only
+    spill into themselves are the basins of the next round.
     """
-    ends = np.concatenate((first, second))
-    by_basin = np.argsort(ends, kind="stable")
-    passes = (by_basin % len(first)).tolist()
-    beyond = np.concatenate((second, first))[by_basin].tolist()
-    starts = np.searchsorted(ends[by_basin], np.arange(count + 1)).tolist()
-    one, two, height = first.tolist(), second.tolist(), heights.tolist()
-    outlet, level = [-1] * count, [-1.0] * count
-    outlet[0] = 0
-    frontier = sorted(passes[: starts[1]])
-    while frontier:
-        lowest = heappop(frontier)
-        basin, below = one[lowest], two[lowest]
-        if outlet[basin] >= 0:
-            basin, below = below, basin
-            if outlet[basin] >= 0:
-                continue
-        outlet[basin], level[basin] = lowest, max(height[lowest], level[below])
-        for index in range(starts[basin], starts[basin + 1]):
-            if outlet[beyond[index]] < 0:
-                heappush(frontier, passes[index])
-    return np.array(outlet), np.array(level, np.float32)
+    basins, passes = np.arange(count), np.arange(len(one))
+    outlet = np.full(count, len(one) - 1)
+    for side in (one, two):
+        np.minimum.at(outlet, side, passes)
+    link = one.take(outlet) + two.take(outlet) - basins
+    link[0] = 0
+    pits = np.flatnonzero((link.take(link) == basins) & (basins < link))
+    if not len(pits):
+        return outlet
+    link[pits] = pits
+    group = _basins(link, pits)
+    first, second = group.take(one), group.take(two)
+    between = np.flatnonzero(first != second)
+    way = between[_outlets(first.take(between), second.take(between), len(pits) + 1)[1:]]
+    basin = np.where(first[way] == np.arange(1, len(pits) + 1), one[way], two[way])
+    _turn_round(link, basin, outlet, way, outlet.copy())
+    return outlet
+
+
+def _turn_round(link: Array, starts: Array, ways: Array, out: Array, back: Array) -> None:
+    """Reverse the chains from ``starts`` to their pits, by changing ``ways``.
+
+    Each start leaves by its entry of ``out``, and each next one by ``back`` of the one before.
+    """
+    while len(starts):
+        below = link[starts]
+        ways[starts] = out
+        going = below != starts
+        starts, out = below[going], back[starts[going]]
 
 
 def _open_hollows(link: Array, height: Array, neighbours: list[Array]) -> Array:
@@ -80,56 +99,52 @@ def _open_hollows(link: Array, height: Array, neighbours: list[Array]) -> Array:
 
     The arrays list the land squares and then one entry for all water.
     """
-    water = len(link) - 1
-    pits = np.flatnonzero(link[:water] == np.arange(water))
+    water, squares = len(link) - 1, np.arange(len(link))
+    pits = np.flatnonzero(link[:water] == squares[:water])
     if not len(pits):
         return np.zeros(water, np.float32)
-    basin = scattered(link.shape, pits, np.arange(1, len(pits) + 1, dtype=np.int32))
-    basin = basin.take(_follow(link)[0])
+    basin = _basins(link, pits)
     # A square beside water drains into it, so no pass touches water.
     borders = [np.flatnonzero((basin.take(n) != basin[:water]) & (n != water)) for n in neighbours]
     here = np.concatenate(borders)
-    there = np.concatenate([n[border] for n, border in zip(neighbours, borders, strict=True)])
-    crest = np.maximum(height[here], height[there])
+    there = np.concatenate([n.take(border) for n, border in zip(neighbours, borders, strict=True)])
+    crest = np.maximum(height.take(here), height.take(there))
     rising = sorted_order(crest)
-    one, two = basin[here[rising]].astype(np.int64), basin[there[rising]]
-    pair = np.minimum(one, two) * (len(pits) + 1) + np.maximum(one, two)
-    lowest = rising[np.sort(np.unique(pair, return_index=True)[1])]
-    here, there = here[lowest], there[lowest]
-    outlet, level = _flood(basin[here], basin[there], crest[lowest], len(pits) + 1)
+    one, two = basin.take(here.take(rising)), basin.take(there.take(rising))
+    outlet = rising[_outlets(one, two, len(pits) + 1)[1:]]
 
-    here, there = here[outlet[1:]], there[outlet[1:]]
+    here, there = here[outlet], there[outlet]
     inside = basin[here] == np.arange(1, len(pits) + 1)
     square, target = np.where(inside, here, there), np.where(inside, there, here)
-    while len(square):
-        below = link[square]
-        link[square] = target
-        going = below != square
-        square, target = below[going], square[going]
-    fill: Array = np.maximum(level.take(basin[:water]) - height[:water], 0)
+    _turn_round(link, square, link, target, squares)
+    # A hollow fills to the highest pass on its way to the sea.
+    level, below = np.append(np.float32(-1), crest[outlet]), np.append(0, basin[target])
+    while below.any():
+        level, below = np.maximum(level, level.take(below)), below.take(below)
+    fill: Array = np.maximum(level.take(basin[:water]) - height, 0)
     return fill
 
 
 def _descend(heights: Array, land: Array) -> tuple[Array, Array, list[Array]]:
-    """Each land square's steepest way down, as a square and as a link, and its neighbours."""
+    """Each land square's steepest way down, as a step and as a link, and its neighbours."""
     width, count = heights.shape[1], len(land)
     numbers = np.full(heights.shape, count, np.int32)
-    numbers.ravel()[land] = np.arange(count)
+    numbers.ravel()[land] = np.arange(count, dtype=np.int32)
     padded_numbers, padded_heights = _padded(numbers, count), _padded(heights, np.inf)
-    padded = land + 2 * (land // width) + width + 3
-    offsets = np.array([down * (width + 2) + east for down, east in _STEPS])
+    # Offsets count from the north-west neighbour, so that each can begin a view.
+    corner = land + 2 * (land // width)
+    offsets = np.array([(down + 1) * (width + 2) + east + 1 for down, east in ((0, 0), *_STEPS)])
 
     height = heights.take(land)
-    steepest, way = np.zeros(count, np.float32), np.full(count, len(_STEPS), np.uint8)
-    for index, step in enumerate(_STEPS):
-        slope = (height - padded_heights.take(padded + offsets[index])) / hypot(*step)
-        np.putmask(way, slope > steepest, index)
+    steepest, way = np.zeros(count, np.float32), np.zeros(count, np.uint8)
+    for index, step in enumerate(_STEPS, 1):
+        slope = (height - padded_heights[offsets[index] :].take(corner)) / hypot(*step)
+        np.maximum(way, (slope > steepest) * np.uint8(index), out=way)
         np.maximum(steepest, slope, out=steepest)
-    target = (padded + np.append(offsets, 0).take(way)).astype(np.int32)
     return (
-        (target // (width + 2) - 1) * width + (target % (width + 2) - 1) % width,
-        np.append(padded_numbers.take(target), np.int32(count)),
-        [padded_numbers.take(padded + offset) for offset in offsets[:4]],
+        way,
+        np.append(padded_numbers.take(corner + offsets.take(way)), count),
+        [padded_numbers[offset:].take(corner) for offset in offsets[1:5]],
     )
 
 
@@ -137,17 +152,19 @@ def drain(heights: Array) -> Drainage:
     """Route unrounded, unfilled float32 heights. Water is below 0, and there must be some."""
     shape, land = heights.shape, np.flatnonzero(heights >= 0)
     count = len(land)
-    below, link, neighbours = _descend(heights, land)
+    way, link, neighbours = _descend(heights, land)
     fill = _open_hollows(link, heights.take(land), neighbours)
     del neighbours
     receiver = np.full(shape, -1, np.int32)
-    inland = link[:count] != count
-    receiver.ravel()[land] = np.where(inland, land.take(link[:count], mode="clip"), below)
+    receiver.ravel()[land] = land.take(link[:count], mode="clip")
+    shore = np.flatnonzero(link[:count] == count)
+    row, column = np.divmod(land[shore], shape[1])
+    down, east = np.array(_STEPS)[way[shore] - 1].T
+    receiver[row, column] = (row + down) * shape[1] + (column + east) % shape[1]
 
-    steps = _follow(link)[1][:count]
+    steps = _steps_to_water(link)[:count]
     order = sorted_order(-steps.astype(np.float32))
     position = scattered(link.shape, order, np.arange(count, dtype=np.int32))
-    waves = (0, *(np.flatnonzero(np.diff(steps[order])) + 1).tolist())
-    return Drainage(
-        receiver, scattered(shape, land, fill), land[order], position.take(link[order]), waves
-    )
+    waves = (0, *(np.flatnonzero(np.diff(steps.take(order))) + 1).tolist())
+    downstream = position.take(link.take(order))
+    return Drainage(receiver, scattered(shape, land, fill), land.take(order), downstream, waves)
