@@ -84,10 +84,23 @@ def food_factor(terrain: Array, features: Array, tuning: BiomassTuning) -> Array
     return factor
 
 
+def _bell(biomass: Array) -> Array:
+    bell: Array = biomass - BEST_BIOMASS
+    bell *= bell
+    bell *= -1 / (2 * _BELL_WIDTH**2)
+    np.exp(bell, out=bell)
+    return bell
+
+
+def total_food_sites(biomass: Array, factor: Array, total_biomass: float) -> float:
+    """The sum of :func:`food_sites`, in fewer passes."""
+    bell = _bell(biomass)
+    bell *= factor
+    return _BELL_HEIGHT * float(bell.sum()) + total_biomass / BEST_BIOMASS
+
+
 def food_sites(biomass: Array, factor: Array | float) -> Array:
-    sites: Array = np.square(biomass - BEST_BIOMASS)
-    sites *= -1 / (2 * _BELL_WIDTH**2)
-    np.exp(sites, out=sites)
+    sites = _bell(biomass)
     sites *= factor * _BELL_HEIGHT
     sites += biomass / BEST_BIOMASS
     return sites

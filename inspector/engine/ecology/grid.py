@@ -107,7 +107,8 @@ def strips(shape: tuple[int, ...]) -> list[slice]:
 
 def spread(mask: Array) -> Array:
     """The squares on or adjacent to those of ``mask``."""
-    across: Array = mask | np.roll(mask, 1, 1) | np.roll(mask, -1, 1)
+    wrapped = np.concatenate((mask[:, -1:], mask, mask[:, :1]), 1)
+    across: Array = mask | wrapped[:, 2:] | wrapped[:, :-2]
     grown = across.copy()
     grown[1:] |= across[:-1]
     grown[:-1] |= across[1:]

@@ -99,7 +99,7 @@ def _capacity(state: State, at: Array) -> Account:
         ),
     )
     bars = (
-        ("lack of water", state.water_balance[at][0] <= 0),
+        ("lack of water", people.water_for(state, at)[0] == 0),
         ("the wetland", state.has(Feature.WETLAND, at)[0]),
         ("the reserve", state.marked(Mark.RESERVE, at)[0]),
     )

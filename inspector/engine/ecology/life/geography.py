@@ -49,6 +49,8 @@ _BELONGINGS = (
 
 def recalculate(draft: Draft, squares: Array) -> None:
     """Natural PBM and the food factor, after what they depend on has changed."""
+    if not len(squares):
+        return
     now, tuning = draft.now, draft.now.origin.world.tuning
     terrain, features = now.terrain[squares], now.features[squares]
     climate = now.growth_temperature[squares], now.moisture[squares]
@@ -91,16 +93,20 @@ def reroute(draft: Draft, cause: Event | None) -> None:
     now, grid = draft.now, draft.now.grid
     land = now.terrain >= Terrain.FLAT.value
     # A hollow behind a pass stays land although its floor is below the sea.
-    ground = np.where(land, np.maximum(now.ground, 0), np.minimum(now.ground, -1))
+    ground = now.ground.copy()
+    ground[np.flatnonzero(land & (ground < 0))] = 0
+    ground[np.flatnonzero(~land & (ground > -1))] = -1
     drainage = drain(ground.reshape(grid.shape))
     volume = water.river_volume(now.origin.moisture, drainage, grid, now.origin.world.tuning.water)
     for part in structs.astuple(drainage)[:-1]:
         part.flags.writeable = False
-    height = np.where(land, np.rint(ground + drainage.fill.ravel()).astype(np.int16), now.height)
+    filled = np.rint(ground + drainage.fill.ravel()).astype(np.int16)
+    height = filled * land + now.height * ~land
     draft.set(drainage=drainage, volume=volume.ravel(), height=height)
+    before = now.features.copy()
     resurface(draft)
-    moved = np.flatnonzero(((draft.now.features ^ now.features) & Feature.RIVER != 0) & land)
-    moved = moved[(draft.now.features[moved] | now.features[moved]) & Feature.ICE == 0]
+    moved = np.flatnonzero(((draft.now.features ^ before) & Feature.RIVER != 0) & land)
+    moved = moved[(draft.now.features[moved] | before[moved]) & Feature.ICE == 0]
     if cause and len(moved):
         detail = f"A river came to or left {counted(len(moved), 'square')}."
         draft.log("river", "Rivers change course", detail, "G48", moved, cause)
@@ -112,6 +118,8 @@ def is_by_river(state: State, squares: Array) -> bool:
 
 def _convert(draft: Draft, squares: Array, terrain: Terrain) -> None:
     """Turn land into water or water into land. All that was there is lost."""
+    if not len(squares):
+        return
     had_works = draft.now.marked(Mark.PORT | Mark.NETWORK, squares).any()
     for name in _BELONGINGS:
         draft.put(name, squares, 0)
@@ -122,12 +130,12 @@ def _convert(draft: Draft, squares: Array, terrain: Terrain) -> None:
         supply.connect(draft)
 
 
-def _sort_water(draft: Draft, squares: Array) -> None:
+def _sort_water(draft: Draft, sea: Array) -> None:
     """Tell sea from ocean by depth."""
     now = draft.now
-    kind = now.height[squares] > -SHELF_DEPTH
-    changed = squares[kind != now.terrain[squares]]
-    draft.put("terrain", squares, kind)
+    kind = now.height > -SHELF_DEPTH
+    changed = np.flatnonzero(sea & (kind != now.terrain))
+    draft.put("terrain", changed, kind[changed])
     draft.put("growth_temperature", changed, now.temperature[changed])
     recalculate(draft, changed)
 
@@ -200,7 +208,7 @@ def move_sea(draft: Draft, metres: int, cause: Event) -> None:
     low = np.flatnonzero(land & (draft.now.height < 0))
     group = joined(grid, low)
     drowned = low[np.isin(group, group[(~land[around(grid, low)]).any(0)])]
-    risen = _surfacing(draft.now, np.flatnonzero(~land))
+    risen = _surfacing(draft.now, np.flatnonzero(~land & (draft.now.height >= 0)))
     changed = np.concatenate((drowned, risen))
     people = now.population[changed]
     _convert(draft, drowned, Terrain.SEA)
@@ -208,7 +216,7 @@ def move_sea(draft: Draft, metres: int, cause: Event) -> None:
     draft.put("bm", changed, 0)
 
     sea = draft.now.terrain < Terrain.FLAT.value
-    _sort_water(draft, np.flatnonzero(sea))
+    _sort_water(draft, sea)
     lake = draft.now.lake_depth > 0
     shore = spread((sea | lake).reshape(grid.shape)).ravel() & ~lake
     marsh = shore & (draft.now.terrain == Terrain.FLAT.value) & (draft.now.height <= 1)

@@ -85,6 +85,7 @@ def world_row(state: State) -> Row:
     ashore = state.terrain >= Terrain.FLAT.value
     size, land = state.bm.size, int(np.count_nonzero(ashore))
     forest = ashore & (state.bm > biomass.BEST_BIOMASS) & (state.features & Feature.LAKE == 0)
+    life = total(state.bm)
     return (
         state.gap,
         warming.threshold(state),
@@ -92,11 +93,11 @@ def world_row(state: State) -> Row:
         state.gt,
         state.sea_level,
         100 * land / size,
-        100 * int(np.count_nonzero(state.features & Feature.ICE)) / size,
+        100 * int(np.count_nonzero(state.features & Feature.ICE != 0)) / size,
         100 * int(np.count_nonzero(forest)) / max(land, 1),
-        total(state.bm),
+        life,
         total(state.pbm),
-        total(biomass.food_sites(state.bm, state.food_factor)),
+        biomass.total_food_sites(state.bm, state.food_factor, life),
         round(total(state.population)),
         total(state.production),
         industry.upkeep(state, state.with_mark(_COSTLY)),

@@ -62,7 +62,9 @@ def extract(draft: Draft) -> None:
     now, numbers = draft.now, draft.now.tuning.land
     worked = now.with_mark(Mark.LOGGED | Mark.MINED)
     if len(worked):
-        logged, mined = (worked[now.marked(bit, worked)] for bit in (Mark.LOGGED, Mark.MINED))
+        logged, mined = (
+            worked.compress(now.marked(bit, worked)) for bit in (Mark.LOGGED, Mark.MINED)
+        )
         if len(logged):
             draft.add("bm", logged, -numbers.logging * wood_sites(now, logged))
         draft.add("minerals", mined, -numbers.mining * _ore_sites(now, mined))
@@ -71,7 +73,7 @@ def extract(draft: Draft) -> None:
 def rot(draft: Draft) -> tuple[Array, Array]:
     """Age the infrastructure and the waste. Returns squares, and the pollution from their waste."""
     now, works, numbers = draft.now, draft.now.tuning.works, draft.now.tuning.waste
-    squares = np.flatnonzero((now.infrastructure > 0) | (now.water_works > 0) | (now.waste > 0))
+    squares = now.with_any(now.infrastructure, now.water_works, now.waste)
     draft.set(recuperated=now.origin.nothing)
     if not len(squares):
         return squares, now.waste[squares]

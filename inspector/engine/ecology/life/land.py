@@ -35,8 +35,9 @@ def fire_triggers(draft: Draft, squares: Array) -> None:
     new = np.floor(draft.now.population[squares] / PEOPLE_PER_TRIGGER) - draft.now.peak[squares]
     risen = np.flatnonzero(new > 0)
     if len(risen):
-        draft.add("peak", squares[risen], new[risen])
-        wear_out(draft, squares[risen], new[risen])
+        squares, new = squares[risen], new[risen]
+        draft.edit("peak")[squares] += new
+        wear_out(draft, squares, new)
 
 
 def clear(draft: Draft, squares: Array) -> None:
@@ -91,14 +92,18 @@ def subtract_losses(draft: Draft) -> None:
     for loss in (now.erosion, now.hunting_loss, now.scar):
         if loss is not now.origin.nothing:
             pbm -= loss
-    draft.set(pbm=np.maximum(pbm, 0, out=pbm))
+    draft.set(pbm=np.maximum(pbm, now.origin.nothing, out=pbm))
+
+
+def _is_overused(marks: Array, population: Array, bm: Array) -> Array:
+    farmed = marks & (Mark.FARMED | Mark.REFORESTATION) == Mark.FARMED
+    blocked: Array = farmed & (population > bm * PEOPLE_PER_BIOMASS)
+    return blocked
 
 
 def is_overused(state: State, squares: Array) -> Array:
     """Where farming or fishing blocks regrowth."""
-    farmed = state.marks[squares] & (Mark.FARMED | Mark.REFORESTATION) == Mark.FARMED
-    blocked: Array = farmed & (state.population[squares] > state.bm[squares] * PEOPLE_PER_BIOMASS)
-    return blocked
+    return _is_overused(state.marks[squares], state.population[squares], state.bm[squares])
 
 
 def regrown(state: State, squares: Array) -> Array:
@@ -108,13 +113,15 @@ def regrown(state: State, squares: Array) -> Array:
     planted = np.flatnonzero((marks & Mark.REFORESTATION != 0) & (pbm > bm))
     step[planted] *= state.tuning.restoration.reforestation
     gap = pbm - bm
-    grown = np.where(
-        np.abs(gap) <= np.maximum(step, numbers.snap), pbm, bm + np.copysign(step, gap)
-    )
-    blocked = is_overused(state, squares)
-    ceiling = np.where(marks & Mark.KEPT_CLEARED != 0, np.float32(BEST_BIOMASS), grown)
-    np.minimum(grown, np.where(blocked, bm, np.maximum(ceiling, bm)), out=grown)
-    grown[np.flatnonzero(blocked & ~state.is_land(squares))] *= 1 - numbers.overfishing
+    far = np.abs(gap)
+    far = (far > step) & (far > numbers.snap)
+    # Adding zeros is exact, and much faster than np.where on a ragged mask.
+    grown: Array = (bm + np.copysign(step, gap)) * far + pbm * ~far
+    cleared = np.flatnonzero((marks & Mark.KEPT_CLEARED != 0) & (grown > BEST_BIOMASS))
+    grown[cleared] = np.minimum(grown[cleared], np.maximum(bm[cleared], BEST_BIOMASS))
+    blocked = np.flatnonzero(_is_overused(marks, state.population[squares], bm))
+    grown[blocked] = np.minimum(grown[blocked], bm[blocked])
+    grown[blocked.compress(~state.is_land(squares[blocked]))] *= 1 - numbers.overfishing
     return grown
 
 

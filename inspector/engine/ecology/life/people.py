@@ -35,7 +35,7 @@ def health(state: State, squares: Array) -> Array:
 def fed_per_site(state: State, squares: Array) -> Array:
     numbers, farmed = state.tuning.people, state.marked(Mark.FARMED, squares)
     foraged = numbers.per_food_site * numbers.foraging
-    fed = np.where(farmed, np.float32(numbers.per_food_site), np.float32(foraged))
+    fed: Array = np.maximum(farmed * np.float32(numbers.per_food_site), np.float32(foraged))
     afloat = np.flatnonzero(~state.is_land(squares))
     landed = farmed[afloat] & state.harbour[squares[afloat]] & state.levels.knows("fishing")
     fed[afloat] = landed * numbers.per_fishing_site
@@ -67,9 +67,9 @@ def _migrate(draft: Draft, crowded: Array) -> Array:
     """Send settlers to empty land next door, and return the squares that they reach."""
     now, numbers = draft.now, draft.now.tuning.people
     random = stream(now.origin.world.request.seed, "migration", now.turn)
-    homes = crowded[
+    homes = crowded.compress(
         random.random(len(crowded), np.float32) < numbers.migration * now.levels.expansion
-    ]
+    )
     east, south = random.integers(-1, 2, (2, len(homes)), np.int8)
     goals = moved(now.grid, homes, east, south)
     empty = np.flatnonzero(now.population[goals] == 0)
@@ -91,6 +91,17 @@ def _migrate(draft: Draft, crowded: Array) -> Array:
     return goals
 
 
+def water_for(state: State, squares: Array) -> Array:
+    """How many more people the water would serve. Fishers live ashore, so it sets them no limit."""
+    spare = state.water_balance[squares]
+    if state.levels.knows("wells"):
+        # The balance counts only what wells already give, not what they still could.
+        spare += state.groundwater[squares] * (spare >= 0)
+    more: Array = np.maximum(spare, 0) * PEOPLE_PER_POINT
+    more[np.flatnonzero(~state.is_land(squares))] = np.inf
+    return more
+
+
 def grow(draft: Draft) -> None:
     """Logistic growth up to what food and water allow, then migration and the triggers."""
     now, numbers = draft.now, draft.now.tuning.people
@@ -99,13 +110,13 @@ def grow(draft: Draft) -> None:
         people, most = now.population[squares], capacity(now, squares)
         room = most - people
         born = numbers.growth * people * np.maximum(room, 0) / np.maximum(most, 1)
-        np.minimum(born, np.maximum(now.water_balance[squares], 0) * PEOPLE_PER_POINT, out=born)
+        np.minimum(born, water_for(now, squares), out=born)
         born *= ~(now.has(Feature.WETLAND, squares) | now.marked(Mark.RESERVE, squares))
         people += born + numbers.decline * np.minimum(room, 0)
         people *= people >= numbers.fewest
         draft.edit("population")[squares] = people
         if now.levels.expansion:
-            reached = _migrate(draft, squares[people > numbers.crowded * most])
-            squares = np.concatenate((squares[people > 0], reached))
+            reached = _migrate(draft, squares.compress(people > numbers.crowded * most))
+            squares = np.concatenate((squares.compress(people > 0), reached))
         land.fire_triggers(draft, squares)
     draft.set(crop_loss=now.origin.nothing)

@@ -44,9 +44,9 @@ def _by_wind(state: State, squares: Array, loads: Array, pollution: Array) -> Ar
     # Each load is a step up and a step down along the courses, so long winds cost no more.
     each = loads[blown] / length
     steps = np.bincount(np.concatenate((start, start + length)), np.concatenate((each, -each)))
-    fallout = steps.cumsum(out=steps)[:-1].astype(np.float32)
+    fallout = steps.cumsum(out=steps)[:-1]
     dusted = np.flatnonzero(fallout > 1e-9)
-    np.add.at(pollution, carriers.courses[dusted], fallout[dusted])
+    np.add.at(pollution, carriers.courses[dusted], fallout[dusted].astype(np.float32))
     return blown
 
 
@@ -55,10 +55,12 @@ def _by_river(state: State, squares: Array, loads: Array, pollution: Array) -> A
     receiver, here = state.drainage.receiver.ravel(), squares[washed]
     course = np.empty((state.tuning.pollution.river_reach, len(here)), np.intp)
     for step in course:
-        here = step[:] = np.where(here >= 0, receiver[here], -1)
+        # A course that has ended stays at −1.
+        here = step[:] = receiver.take(here) | -(here < 0).view(np.int8)
     reached = course >= 0
     each = (loads[washed] / reached.sum(0)).astype(np.float32)
-    np.add.at(pollution, course[reached], (each * reached)[reached])
+    # Steps beyond the mouth add 0 to the last square of the map.
+    np.add.at(pollution, course.ravel(), (each * reached).ravel())
     return washed
 
 
@@ -86,14 +88,16 @@ def pollute(draft: Draft, dumps: Array, fumes: Array) -> None:
     if not len(squares) and now.pollution is now.origin.nothing:
         return
     emitted = emission(now, squares)
-    emitted[np.searchsorted(squares, dumps)] += fumes
+    fuming = present(fumes)
+    emitted[np.searchsorted(squares, dumps[fuming])] += fumes[fuming]
     pollution = now.pollution * np.float32(numbers.remains)
     loads, staying = numbers.to_carrier * emitted, (1 - numbers.to_gap) * emitted
     carried = []
     for carry in (_by_wind, _by_river, _by_current):
         taken = carry(now, squares, loads, pollution)
-        staying[taken] -= loads[taken]
-        carried.append(float(loads[taken].sum()))
+        gone = loads[taken]
+        staying[taken] -= gone
+        carried.append(float(gone.sum()))
     pollution[squares] += np.maximum(staying, 0)
     pollution *= pollution >= max(numbers.least, 1e-9)
     total = float(emitted.sum())

@@ -10,10 +10,10 @@ _SOUTH, _EAST = np.mgrid[-1:2, -1:2].reshape(2, 9, 1)
 
 def moved(grid: Grid, squares: Array, east: Array, south: Array) -> Array:
     """A step beyond a pole stays on its own square."""
-    row, column = np.divmod(squares, grid.width)
-    row = row + south
-    there = row * grid.width + (column + east) % grid.width
-    return np.where((row >= 0) & (row < grid.height), there, squares)
+    there = squares + east
+    # Flooring is several times as fast as a remainder.
+    there += (squares // grid.width - there // grid.width + south) * grid.width
+    return np.where((there >= 0) & (there < grid.width * grid.height), there, squares)
 
 
 def around(grid: Grid, squares: Array) -> Array:
@@ -23,8 +23,8 @@ def around(grid: Grid, squares: Array) -> Array:
 
 def offsets(grid: Grid, squares: Array, centre: int) -> tuple[Array, Array]:
     """The columns, the short way round, and the rows between ``centre`` and each square."""
-    row, column = np.divmod(squares, grid.width)
-    across = np.abs(column - centre % grid.width)
+    row = squares // grid.width
+    across = np.abs(squares - row * grid.width - centre % grid.width)
     return np.minimum(across, grid.width - across), np.abs(row - centre // grid.width)
 
 

@@ -14,6 +14,7 @@ from inspector.engine.ecology.life.tuning import Levels, LifeTuning
 from inspector.engine.ecology.world import World
 
 _MOST_LISTED = 200
+_FLAT = Terrain.FLAT.value
 
 
 class Mark:
@@ -166,12 +167,22 @@ class State(Struct, frozen=True, eq=False, kw_only=True):
         return {name: getattr(self, name) for name in ARRAY_NAMES}
 
     def marked(self, bits: int, squares: Array) -> Array:
-        found: Array = self.marks[squares] & bits != 0
+        found: Array = self.marks.take(squares) & bits != 0
         return found
 
     def with_mark(self, bits: int) -> Array:
         """The squares that have any of the :class:`Mark` bits."""
+        if not np.bitwise_or.reduce(self.marks) & bits:
+            return np.empty(0, np.intp)
         found: Array = self.marks & bits != 0
+        return found.nonzero()[0]
+
+    def with_any(self, *fields: Array) -> Array:
+        """The squares where any of these fields is above 0."""
+        found = np.zeros(self.bm.size, bool)
+        for field in fields:
+            if field is not self.origin.nothing:
+                found |= field > 0
         return found.nonzero()[0]
 
     def has(self, bits: int, squares: Array | slice) -> Array:
@@ -180,9 +191,8 @@ class State(Struct, frozen=True, eq=False, kw_only=True):
 
     def is_land(self, squares: Array | slice = slice(None)) -> Array:
         """Unlike ``World.land``, this leaves lakes out."""
-        dry: Array = (self.terrain[squares] >= Terrain.FLAT.value) & ~self.has(
-            Feature.LAKE, squares
-        )
+        dry: Array = self.terrain[squares] >= _FLAT
+        dry &= self.features[squares] & Feature.LAKE == 0
         return dry
 
 
@@ -206,7 +216,7 @@ class Draft:
     def edit(self, name: str) -> Array:
         field: Array = getattr(self.now, name)
         if not field.flags.writeable:
-            field = field.copy()
+            field = np.zeros_like(field) if field is self.now.origin.nothing else field.copy()
             self.set(**{name: field})
         return field
 

@@ -62,9 +62,9 @@ class Budget(Struct, frozen=True, eq=False):
 def _piped(state: State, squares: Array) -> tuple[Array, Array]:
     """What water works bring from rivers, wetlands and lakes, and from the sea."""
     surface, desalinated = np.zeros((2, len(squares)), np.float32)
-    built = present(state.water_works[squares])
-    if not len(built):
+    if state.water_works is state.origin.nothing:
         return surface, desalinated
+    built = present(state.water_works[squares])
     works = working(state, squares[built])
     users = built[works >= 1]
     near = around(state.grid, squares[users])
@@ -80,10 +80,16 @@ def _piped(state: State, squares: Array) -> tuple[Array, Array]:
     return surface, desalinated
 
 
+def _pooled(field: Array, province: Array) -> Array:
+    """Each province's total, shared evenly among its squares."""
+    members, shared = present(province), field.copy()
+    group = province[members]
+    shared[members] = np.bincount(group, field[members])[group] / np.bincount(group)[group]
+    return shared
+
+
 def water_budget(state: State) -> Budget:
-    squares = np.flatnonzero(
-        (state.population > 0) | (state.production > 0) | (state.water_works > 0)
-    )
+    squares = state.with_any(state.population, state.production, state.water_works)
     surface, desalinated = _piped(state, squares)
     # Fishers live ashore, and are not counted twice.
     people = state.population[squares] / PEOPLE_PER_POINT * state.is_land(squares)
@@ -91,13 +97,9 @@ def water_budget(state: State) -> Budget:
     own = state.moisture[squares] + surface + desalinated - people - industry
     stock = state.groundwater[squares] * np.float32(state.levels.knows("wells"))
 
-    shared, reserve = own.copy(), stock.copy()
-    province = state.province[squares]
-    members = present(province)
-    group = province[members]
-    size = np.bincount(group)[group]
-    for field in (shared, reserve) if len(members) else ():
-        field[members] = np.bincount(group, field[members])[group] / size
+    shared, reserve = own, stock
+    if state.water_works is not state.origin.nothing:
+        shared, reserve = (_pooled(field, state.province[squares]) for field in (own, stock))
     wells = np.minimum(np.maximum(-shared, 0), reserve)
     pumped = stock * (wells / np.maximum(reserve, 1e-9))
     return Budget(
@@ -108,10 +110,10 @@ def water_budget(state: State) -> Budget:
 def pump(draft: Draft) -> None:
     now = draft.now
     first = now.origin.world.groundwater.ravel()
-    used = present(now.pumped)
+    used = now.with_any(now.pumped)
     draft.add("groundwater", used, -now.pumped[used])
     low = np.flatnonzero(draft.now.groundwater < first)
-    low = low[now.terrain[low] >= Terrain.FLAT.value]
+    low = low.compress(now.terrain[low] >= Terrain.FLAT.value)
     refilled = draft.now.groundwater[low] + now.tuning.works.refill * first[low]
     draft.put("groundwater", low, np.minimum(refilled, first[low]))
 

@@ -22,7 +22,7 @@ from inspector.engine.ecology.life.history import (
 )
 from inspector.engine.ecology.life.run import MOST_TURNS, Plan, Run
 from inspector.engine.ecology.life.state import State
-from inspector.engine.ecology.life.turn import first_state, give_orders, next_turn
+from inspector.engine.ecology.life.turn import first_state, give_orders, next_draft, next_turn
 from inspector.engine.ecology.request import require_within
 from inspector.engine.ecology.world import World
 from inspector.engine.progress import Progress, unwatched
@@ -108,9 +108,13 @@ def _keep(
 
 
 def _replay(
-    plan: Plan, state: State, last: int, progress: Progress
+    timeline: Timeline, state: State, last: int, progress: Progress
 ) -> Iterator[tuple[State, State]]:
-    """Each turn from that of ``state`` to ``last``, before its orders and after them."""
+    """Each turn from that of ``state`` to ``last``, before its orders and after them.
+
+    Only the last turn and those that the timeline may keep stay good once the next is asked for.
+    """
+    plan = timeline.plan
     steps, first = plan.by_turn(), state.turn
     while True:
         ordered = give_orders(state, steps.get(state.turn, ()), plan.preset)
@@ -118,7 +122,10 @@ def _replay(
         if state.turn >= last:
             return
         progress((state.turn - first) / (last - first))
-        state = next_turn(ordered)
+        draft = next_draft(ordered)
+        turn = draft.now.turn
+        lasting = turn == last or turn in steps or turn % timeline.spacing == 0
+        state = draft.finished() if lasting else draft.now
 
 
 def begin(world: World, plan: Plan, cap: int | None = None) -> Timeline:
@@ -139,7 +146,7 @@ def begin(world: World, plan: Plan, cap: int | None = None) -> Timeline:
 
 def _play(timeline: Timeline, start: State, turn: int, progress: Progress) -> Timeline:
     kept, spacing, rows, events = timeline.kept, timeline.spacing, [], []
-    for before, state in _replay(timeline.plan, start, turn, progress):
+    for before, state in _replay(timeline, start, turn, progress):
         if state.turn > timeline.last_turn:
             rows.append(world_row(state))
             events.append(state.events)
@@ -229,7 +236,7 @@ def square_history(
     )
     if len(rows) <= timeline.last_turn:
         for _, state in _replay(
-            timeline.plan, _nearest(timeline, len(rows)), timeline.last_turn, progress
+            timeline, _nearest(timeline, len(rows)), timeline.last_turn, progress
         ):
             if state.turn == len(rows):
                 rows.append(square_row(state, square))

@@ -74,10 +74,9 @@ def first_state(world: World) -> State:
     return Draft(state).finished()
 
 
-def _take_stock(draft: Draft) -> State:
+def _take_stock(draft: Draft) -> None:
     industry.produce(draft)
     supply.balance_water(draft)
-    return draft.finished()
 
 
 def give_orders(
@@ -91,10 +90,18 @@ def give_orders(
             carry_out(draft, step.tool, brushed(state.grid, step.area), step.amount, step.lift)
         else:
             change_level(draft, step)
-    return state if draft.now is state else _take_stock(draft)
+    if draft.now is state:
+        return state
+    _take_stock(draft)
+    return draft.finished()
 
 
 def next_turn(state: State) -> State:
+    return next_draft(state).finished()
+
+
+def next_draft(state: State) -> Draft:
+    """The next turn, unfinished: a turn that goes on from it overwrites its arrays."""
     draft = Draft(state)
     draft.set(turn=state.turn + 1, events=())
     land.restore(draft)
@@ -108,4 +115,5 @@ def next_turn(state: State) -> State:
     geography.tend_wetlands(draft)
     land.subtract_losses(draft)
     land.regrow(draft)
-    return _take_stock(draft)
+    _take_stock(draft)
+    return draft

@@ -202,6 +202,24 @@ def test_i15_rivers_wells_and_the_sea_give_water(state, here):
     assert (pumped.groundwater[here], balance(pumped)) == pytest.approx((left, left - 5))
 
 
+def test_i16_people_grow_on_wells_for_as_long_as_those_cover_the_need(state, here):
+    def grown(groundwater, wells):
+        farm = ordered(growing(knowing(state, wells=wells), here, 60, 60), "farm", here)
+        dry = having(farm, here, moisture=0, groundwater=groundwater)
+        return stepped(dry, supply.balance_water, people.grow).population[here]
+
+    assert (grown(5, wells=0), grown(0.01, wells=1)) == (2000, 2000)
+    assert grown(5, wells=1) > 2400
+
+
+def test_i13_fishers_grow_under_a_dry_sky(state):
+    sea = first((state.terrain == Terrain.SEA) & (state.features == 0))
+    fished = having(
+        knowing(state, fishing=1), sea, moisture=0, population=2000, marks=Mark.FARMED, harbour=True
+    )
+    assert stepped(fished, supply.balance_water, people.grow).population[sea] > 2400
+
+
 def test_i17_wood_adds_production_and_costs_biomass(state, here):
     sites = [land.wood_sites(having(state, here, bm=bm))[here] for bm in (39, 40, 60, 61, 80, 100)]
     assert sites == [0, 1, 1, 3, 6, 8]

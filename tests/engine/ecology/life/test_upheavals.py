@@ -85,6 +85,14 @@ def test_g48_a_volcano_in_a_river_moves_it_with_its_moisture_and_g50_its_pbm():
     assert (state.drainage.receiver != STATE.drainage.receiver).sum() < 20
 
 
+def test_g48_rivers_that_move_are_logged_after_other_changes_in_the_same_turn():
+    draft = Draft(STATE)
+    draft.edit("features")
+    geography.shift_ground(draft, np.flatnonzero(STATE.features & Feature.RIVER)[::3], 500)
+    geography.reroute(draft, draft.log("volcano", "Volcano", "", "D6"))
+    assert [event.kind for event in draft.now.events] == ["volcano", "river"]
+
+
 def crossed(state, times, direction):
     gap = (times + 0.5) * warming.threshold(state)
     return stepped(replace(state, gap=gap, direction=direction), warming.disturb)
