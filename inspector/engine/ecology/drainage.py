@@ -26,9 +26,9 @@ class Drainage(Struct, frozen=True, eq=False):
 
     def accumulate(self, shed: Array) -> Array:
         """From what each square of ``order`` sheds, the H × W volume that leaves each."""
-        volume = shed.astype(np.float64)
+        volume, downstream = shed.astype(np.float64), self.downstream.astype(np.intp)
         for start, end in pairwise(self.waves):
-            np.add.at(volume, self.downstream[start:end], volume[start:end].copy())
+            np.add.at(volume, downstream[start:end], volume[start:end].copy())
         return scattered(self.fill.shape, self.order, volume.astype(np.float32))
 
 
@@ -51,8 +51,9 @@ def _steps_to_water(link: Array) -> Array:
 
 def _basins(link: Array, pits: Array) -> Array:
     """The number, from 1, of the pit in which each chain of links ends; 0 if it ends elsewhere."""
+    link = link.take(link)
     while ((further := link.take(link)) != link).any():
-        link = further
+        link = further.take(further)
     return scattered(link.shape, pits, np.arange(1, len(pits) + 1)).take(link)
 
 
@@ -110,7 +111,7 @@ def _open_hollows(link: Array, height: Array, neighbours: list[Array]) -> Array:
     there = np.concatenate([n.take(border) for n, border in zip(neighbours, borders, strict=True)])
     crest = np.maximum(height.take(here), height.take(there))
     rising = sorted_order(crest)
-    one, two = basin.take(here.take(rising)), basin.take(there.take(rising))
+    one, two = basin.take(here).take(rising), basin.take(there).take(rising)
     outlet = rising[_outlets(one, two, len(pits) + 1)[1:]]
 
     here, there = here[outlet], there[outlet]
@@ -163,7 +164,9 @@ def drain(heights: Array) -> Drainage:
     receiver[row, column] = (row + down) * shape[1] + (column + east) % shape[1]
 
     steps = _steps_to_water(link)[:count]
-    order = sorted_order(-steps.astype(np.float32))
+    # Small whole numbers sort in linear time.
+    fewer = steps.max(initial=0) - steps
+    order = fewer.astype(np.min_scalar_type(fewer.max(initial=0))).argsort(kind="stable")
     position = scattered(link.shape, order, np.arange(count, dtype=np.int32))
     waves = (0, *(np.flatnonzero(np.diff(steps.take(order))) + 1).tolist())
     downstream = position.take(link.take(order))

@@ -4,7 +4,7 @@ import numpy as np
 
 from inspector.engine.ecology.grid import Array
 from inspector.engine.ecology.life.land import wood_sites
-from inspector.engine.ecology.life.state import Draft, Mark, State, present
+from inspector.engine.ecology.life.state import Draft, Mark, State
 
 _WASTE_TO_POLLUTION = 0.05
 
@@ -14,22 +14,27 @@ def _ore_sites(state: State, squares: Array) -> Array:
     return sites
 
 
-def production_terms(state: State, squares: Array) -> dict[str, Array]:
+def _undamaged_terms(state: State, squares: Array) -> dict[str, Array]:
     specials = np.array(
         [0, *(s.resource_sites for s in state.origin.world.tuning.specials)], np.float32
     )
     mined = _ore_sites(state, squares) + specials.take(state.living_special[squares])
     mined += specials.take(state.geological_special[squares])
-    mined *= state.marked(Mark.MINED, squares)
-    logged = state.marked(Mark.LOGGED, squares)
+    marks = state.marks[squares]
+    mined *= marks & Mark.MINED != 0
+    logged = marks & Mark.LOGGED != 0
     extra = state.tuning.waste.extra_sites * state.levels.recycling
-    terms = {
+    return {
         "industry": state.industry[squares],
         "wood": wood_sites(state, squares) * logged if logged.any() else np.zeros_like(mined),
         "mines": mined,
-        "recycling": extra * mined * state.marked(Mark.RECYCLING, squares),
+        "recycling": extra * mined * (marks & Mark.RECYCLING != 0),
         "recuperation": state.recuperated[squares],
     }
+
+
+def production_terms(state: State, squares: Array) -> dict[str, Array]:
+    terms = _undamaged_terms(state, squares)
     return terms | {"damage": -state.damage[squares] * sum(terms.values())}
 
 
@@ -39,8 +44,8 @@ def produce(draft: Draft) -> None:
     squares = np.flatnonzero(worked | (now.industry > 0))
     draft.set(production=now.origin.nothing)
     if len(squares):
-        made = sum(production_terms(now, squares).values())
-        draft.edit("production")[squares] = np.maximum(made, 0)
+        made = sum(_undamaged_terms(now, squares).values())
+        draft.edit("production")[squares] = made - now.damage[squares] * made
 
 
 def upkeep(state: State, squares: Array) -> float:
@@ -86,12 +91,11 @@ def rot(draft: Draft) -> tuple[Array, Array]:
 
     waste = now.waste[squares] + numbers.from_decay * standing * (works.decay + corroded)
     waste = np.maximum(waste - numbers.absorbed * now.bm[squares], 0)
-    regained = (
-        waste * (numbers.recuperated * now.levels.recycling) * now.marked(Mark.RECYCLING, squares)
-    )
-    waste -= regained
+    if share := numbers.recuperated * now.levels.recycling:
+        plants = np.flatnonzero(now.marked(Mark.RECYCLING, squares))
+        regained = waste[plants] * share
+        waste[plants] -= regained
+        draft.put("recuperated", squares[plants], regained / numbers.per_site)
     fumes = _WASTE_TO_POLLUTION * waste
     draft.put("waste", squares, (waste - fumes) * (waste > 1e-6))
-    won = present(regained)
-    draft.put("recuperated", squares[won], regained[won] / numbers.per_site)
     return squares, fumes

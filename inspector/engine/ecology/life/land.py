@@ -5,7 +5,7 @@ import numpy as np
 from inspector.engine.ecology.biomass import BEST_BIOMASS
 from inspector.engine.ecology.grid import Array, by_terrain
 from inspector.engine.ecology.kinds import Feature
-from inspector.engine.ecology.life.state import Draft, Mark, State, present
+from inspector.engine.ecology.life.state import Draft, Mark, State
 
 PEOPLE_PER_TRIGGER = 1000
 PEOPLE_PER_BIOMASS = 1000
@@ -22,8 +22,8 @@ def wear_out(draft: Draft, squares: Array, triggers: Array) -> None:
     draft.put("bm", squares, left * (1 - numbers.cover_loss) ** (triggers - felled))
 
     # The trigger that takes the last of the forest already erodes in full.
-    sheltered = np.clip(to_edge - 1, 0, triggers)
-    loss = by_terrain(numbers.erosion)[now.terrain[squares]] * now.is_land(squares)
+    sheltered = np.minimum(np.maximum(to_edge - 1, 0), triggers)
+    loss = by_terrain(numbers.erosion).take(now.terrain[squares]) * now.is_land(squares)
     loss *= triggers - sheltered * (1 - numbers.forest_shelter)
     loss[now.marked(Mark.TERRACING, squares)] *= now.tuning.restoration.terracing
     room = numbers.most_erosion * now.natural_pbm[squares] - now.erosion[squares]
@@ -64,7 +64,7 @@ def _count_turns(draft: Draft, counter: str, squares: Array, needed: int) -> Arr
 def restore(draft: Draft) -> None:
     """A turn of the measures that work by themselves, and of the healing of scars."""
     now, numbers = draft.now, draft.now.tuning.restoration
-    draft.add("scar", present(now.scar), -now.tuning.disasters.healing)
+    draft.add("scar", now.with_any(now.scar), -now.tuning.disasters.healing)
     squares = now.with_mark(Mark.SOIL_RESTORATION | Mark.CLEAN_UP | Mark.RESTOCKING)
     if not len(squares):
         return
@@ -110,8 +110,9 @@ def regrown(state: State, squares: Array) -> Array:
     """The BM after a turn of regrowth."""
     numbers, bm, pbm = state.tuning.land, state.bm[squares], state.pbm[squares]
     marks, step = state.marks[squares], _REGROWTH * (bm + pbm)
-    planted = np.flatnonzero((marks & Mark.REFORESTATION != 0) & (pbm > bm))
-    step[planted] *= state.tuning.restoration.reforestation
+    if np.bitwise_or.reduce(marks) & Mark.REFORESTATION:
+        planted = (marks & Mark.REFORESTATION != 0) & (pbm > bm)
+        step[planted] *= state.tuning.restoration.reforestation
     gap = pbm - bm
     far = np.abs(gap)
     far = (far > step) & (far > numbers.snap)

@@ -74,16 +74,17 @@ def _migrate(draft: Draft, crowded: Array) -> Array:
     goals = moved(now.grid, homes, east, south)
     empty = np.flatnonzero(now.population[goals] == 0)
     homes, goals = homes[empty], goals[empty]
-    going = is_worth_settling(now, goals) & now.marked(Mark.FARMED, homes) & now.is_land(homes)
-    going &= (now.population[homes] >= 2 * numbers.settlers) & ~now.marked(
-        Mark.REFORESTATION, goals
-    )
+    good = np.flatnonzero(is_worth_settling(now, goals))
+    homes, goals = homes[good], goals[good]
+    going = now.marked(Mark.FARMED, homes) & now.is_land(homes)
+    going &= now.population[homes] >= 2 * numbers.settlers
+    going &= ~now.marked(Mark.REFORESTATION, goals)
     if not going.any():
         return goals[going]
     goals, first = np.unique(goals[going], return_index=True)
     homes = homes[going][first]
     draft.add("population", homes, -numbers.settlers)
-    draft.add("population", goals, numbers.settlers)
+    draft.edit("population")[goals] = numbers.settlers
     draft.mark(Mark.FARMED, goals)
     cleared = goals[now.marked(Mark.KEPT_CLEARED, homes)]
     draft.mark(Mark.KEPT_CLEARED, cleared)

@@ -55,11 +55,10 @@ def _by_river(state: State, squares: Array, loads: Array, pollution: Array) -> A
     receiver, here = state.drainage.receiver.ravel(), squares[washed]
     course = np.empty((state.tuning.pollution.river_reach, len(here)), np.intp)
     for step in course:
-        # A course that has ended stays at −1.
-        here = step[:] = receiver.take(here) | -(here < 0).view(np.int8)
-    reached = course >= 0
+        here = step[:] = receiver.take(here)
+    reached = np.logical_and.accumulate(course >= 0)
     each = (loads[washed] / reached.sum(0)).astype(np.float32)
-    # Steps beyond the mouth add 0 to the last square of the map.
+    # Steps beyond the mouth land anywhere, and add 0.
     np.add.at(pollution, course.ravel(), (each * reached).ravel())
     return washed
 
@@ -69,14 +68,16 @@ def _by_current(state: State, squares: Array, loads: Array, pollution: Array) ->
     current = carriers.current[squares]
     inside = np.flatnonzero(current >= 0)
     totals = np.bincount(current[inside], loads[inside])
-    for index in np.flatnonzero(totals).tolist():
-        zone = carriers.zones[index]
-        water = zone[state.terrain[zone] < Terrain.FLAT.value]
-        if len(water):
-            pollution[water] += totals[index] / len(water)
-        else:
-            inside = inside[current[inside] != index]
-    return inside
+    fouled = np.flatnonzero(totals)
+    if not len(fouled):
+        return inside[:0]
+    zones = [carriers.zones[index] for index in fouled.tolist()]
+    reach, owner = np.concatenate(zones), np.repeat(fouled, [len(zone) for zone in zones])
+    wet = np.flatnonzero(state.terrain.take(reach) < Terrain.FLAT.value)
+    water, owner = reach[wet], owner[wet]
+    counts = np.bincount(owner, minlength=len(totals))
+    np.add.at(pollution, water, (totals / np.maximum(counts, 1)).astype(np.float32).take(owner))
+    return inside.compress(counts.take(current[inside]) > 0)
 
 
 def pollute(draft: Draft, dumps: Array, fumes: Array) -> None:
@@ -88,8 +89,9 @@ def pollute(draft: Draft, dumps: Array, fumes: Array) -> None:
     if not len(squares) and now.pollution is now.origin.nothing:
         return
     emitted = emission(now, squares)
-    fuming = present(fumes)
-    emitted[np.searchsorted(squares, dumps[fuming])] += fumes[fuming]
+    # Marking the dumps finds their places among the squares faster than a search.
+    sources[dumps] = False
+    emitted[np.flatnonzero(~sources.take(squares))] += fumes
     pollution = now.pollution * np.float32(numbers.remains)
     loads, staying = numbers.to_carrier * emitted, (1 - numbers.to_gap) * emitted
     carried = []

@@ -100,8 +100,10 @@ def water_budget(state: State) -> Budget:
     shared, reserve = own, stock
     if state.water_works is not state.origin.nothing:
         shared, reserve = (_pooled(field, state.province[squares]) for field in (own, stock))
-    wells = np.minimum(np.maximum(-shared, 0), reserve)
-    pumped = stock * (wells / np.maximum(reserve, 1e-9))
+    wells, pumped = np.zeros((2, len(squares)), np.float32)
+    if len(short := np.flatnonzero(shared < 0)):
+        wells[short] = np.minimum(-shared[short], reserve[short])
+        pumped[short] = stock[short] * (wells[short] / np.maximum(reserve[short], 1e-9))
     return Budget(
         squares, surface, desalinated, people, industry, shared - own, wells, pumped, shared + wells
     )
@@ -124,8 +126,8 @@ def balance_water(draft: Draft) -> None:
     balance[budget.squares] = budget.balance
     short = np.flatnonzero(budget.balance < 0)
     draft.set(water_balance=balance, pumped=now.origin.nothing, thirsty=len(short))
-    drawn = present(budget.pumped)
-    draft.put("pumped", budget.squares[drawn], budget.pumped[drawn])
+    if budget.pumped.any():
+        draft.edit("pumped")[budget.squares] = budget.pumped
     if len(short) and not now.thirsty:
         worst = budget.squares[short[np.argsort(budget.balance[short], kind="stable")]]
         detail = f"Growth stops on {counted(len(short), 'square')}."

@@ -54,6 +54,10 @@ def melt(draft: Draft, cause: Event) -> None:
 def disturb(draft: Draft) -> None:
     """Several crossings in one turn move T one by one, and the ice once for them all."""
     now, request = draft.now, draft.now.origin.world.request
+    numbers = now.tuning.warming
+    # Far from the threshold there is no need to add up the biomass.
+    if now.gap < numbers.threshold * numbers.per_square * now.bm.size:
+        return
     limit = threshold(now)
     count = min(int(now.gap // limit), _MOST_CROSSINGS)
     if not count:

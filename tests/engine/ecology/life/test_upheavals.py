@@ -162,6 +162,27 @@ def test_d1_a_disaster_strikes_one_to_five_turns_after_its_roll_and_d2_where_it_
     assert len(places) > 40
 
 
+@pytest.mark.parametrize(
+    ("kind", "field", "suits", "fails"),
+    [
+        ("flood", "terrain", Terrain.ROLLING, Terrain.HILLS),
+        ("fire", "bm", 30, 29.9),
+        ("fire", "moisture", 19.9, 20),
+        ("fire", "features", 0, Feature.WETLAND),
+        ("drought", "bm", 0.1, 0),
+        ("drought", "moisture", 19.9, 20),
+        ("hurricane", "temperature", 40, 39.9),
+        ("tsunami", "height", 99, 100),
+        ("landslide", "moisture", 15, 14.9),
+        ("landslide", "terrain", Terrain.HILLS, Terrain.ROLLING),
+    ],
+)
+def test_d6_the_edges_of_the_prerequisites(kind, field, suits, fails):
+    at = first(disasters.prerequisite(STATE, kind)[0])
+    assert disasters.prerequisite(having(STATE, at, **{field: suits}), kind)[0][at]
+    assert not disasters.prerequisite(having(STATE, at, **{field: fails}), kind)[0][at]
+
+
 def test_d3_each_level_is_half_as_likely_as_the_last():
     random = stream(1, "levels")
     counts = np.bincount([disasters.draw_level(random) for _ in range(8000)])
