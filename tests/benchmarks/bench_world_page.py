@@ -74,6 +74,49 @@ def _navigation(page):
     report("change of layer, each for the first time", _frames(page, layers), 16)
 
 
+def _stalls(start, is_over):
+    """The gaps between the ticks of a 1 ms timer: how long a click would have to wait."""
+    from itertools import pairwise
+
+    from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+    ticks, loop, timer = [time.perf_counter()], QEventLoop(), QTimer(interval=1)
+
+    def tick():
+        ticks.append(time.perf_counter())
+        if is_over():
+            loop.quit()
+
+    timer.setTimerType(Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(tick)
+    timer.start()
+    start()
+    loop.exec()
+    timer.stop()
+    return sorted(1000 * (after - before) for before, after in pairwise(ticks))
+
+
+def _living(page):
+    from inspector.engine.ecology.life.run import Plan
+    from inspector.models.jobs import settle
+
+    desk, transport = page.desk, page.transport
+    desk.change_plan("settle", Plan("industry"))
+    settle(page)
+    for what, start, is_over in (
+        ("run of 100 turns", transport.run.click, lambda: not desk.playing),
+        ("play of 30 turns", transport.play.click, lambda: desk.timeline.turn >= 130),
+    ):
+        waits = _stalls(start, is_over)
+        page.player.pause()
+        settle(page)
+        report(f"{what}: the longest 5% of the window's stalls", waits[-len(waits) // 20 :], 50)
+        report(f"{what}: in all", [sum(waits)])
+    page.player.go_to(0)
+    desk.change_plan("leave", Plan())
+    settle(page)
+
+
 def main():
     from inspector.models.jobs import settle
     from inspector.views.application import staged_window
@@ -90,4 +133,5 @@ def main():
                 settle(window)
                 report("GM step", _slider_steps(page, "gm", range(16, 28)), target)
                 report("GT step", _slider_steps(page, "gt", range(101, 113)), target)
+                _living(page)
             _navigation(page)

@@ -16,7 +16,7 @@ from inspector.formats.civ2.map_file import map_bytes
 from inspector.formats.world.civ2_export import civ2_map
 from inspector.models.jobs import settle
 from inspector.models.world import desk as desk_module
-from inspector.models.world import pictures
+from inspector.models.world import frames, pictures
 from inspector.views.world.exports import MapSizeDialog
 from tests.gestures import (
     LEFT,
@@ -196,7 +196,7 @@ def test_the_ends_of_the_ranges_are_shown(world):
 
 def test_a_long_generation_is_cancelled_and_taken_up_again(world, monkeypatch, qtbot):
     gate = threading.Event()
-    monkeypatch.setattr(desk_module, "generate", lambda *a: gate.wait(10) and generate(*a))
+    monkeypatch.setattr(frames, "generate", lambda *a: gate.wait(10) and generate(*a))
     choose(world.controls.sizes, "Tiny")
     qtbot.waitUntil(world.making.isVisible)
     click(world.making.cancel)
@@ -343,7 +343,7 @@ def test_the_plots_and_the_city_sites_are_those_of_the_world(world):
 
 def test_the_three_exports(window, world, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *a: (str(tmp_path / a[2]), ""))
-    view, layers, civ2 = world.export.choices.actions()
+    view, layers, civ2, _ = world.export.choices.actions()
     choose(world.maps.beside, "Height")
     on_screen = seen(world)
     for action in (view, layers, civ2):

@@ -6,46 +6,34 @@ from pathlib import Path
 from msgspec import structs
 from PySide6.QtCore import QObject, Signal
 
-from inspector.engine.ecology.generation import generate
 from inspector.engine.ecology.layers import LAYERS, Layer
+from inspector.engine.ecology.life.catalogue import LEVELS
+from inspector.engine.ecology.life.run import MOST_TURNS, LevelChange, Plan
+from inspector.engine.ecology.life.state import State
+from inspector.engine.ecology.life.timeline import Timeline, is_fork
+from inspector.engine.ecology.life.tuning import Levels
 from inspector.engine.ecology.request import Edits, Request, default_request
 from inspector.engine.ecology.tuning import Tuning
 from inspector.engine.ecology.world import World
 from inspector.engine.errors import InputError
-from inspector.engine.progress import Progress
 from inspector.formats.world.tuning_file import default_tuning, read_tuning
 from inspector.models.disk_watcher import DiskWatcher
 from inspector.models.jobs import Job
 from inspector.models.workspace import Workspace
 from inspector.models.world.chaser import Chaser
-from inspector.models.world.pictures import Picture, draw_layer, is_quick
+from inspector.models.world.frames import Frame, Look, Pictures, draw_layers, make_frame
+from inspector.models.world.pictures import draw_layer, is_quick
+from inspector.models.world.runs import EarlierRun, with_run
 from inspector.models.world.setup import WorldSetup
 from inspector.models.world.survey import WorldSurvey, survey_world
 
 Square = tuple[int, int]
-Pictures = dict[str, Picture]
+_LAGGING = "the map has not caught up with the controls yet"
 _REST_MS, _REFINE_MS = 120, 200
-_GENERATING = 0.75
-"""The share of the progress bar; the rest is for drawing."""
 
 
 def _same_map(first: Request, second: Request) -> bool:
     return (first.seed, first.width, first.height) == (second.seed, second.width, second.height)
-
-
-def _drawn(world: World, layers: list[Layer], fine: bool, progress: Progress) -> Pictures:
-    pictures: Pictures = {}
-    for layer in layers:
-        progress(_GENERATING + (1 - _GENERATING) * len(pictures) / len(layers))
-        pictures[layer.key] = draw_layer(world, layer, fine)
-    return pictures
-
-
-def _made(
-    request: Request, previous: World | None, layers: list[Layer], progress: Progress
-) -> tuple[World, Pictures]:
-    world = generate(request, previous, lambda share: progress(_GENERATING * share))
-    return world, _drawn(world, layers, False, progress)
 
 
 class WorldDesk(QObject):
@@ -64,6 +52,13 @@ class WorldDesk(QObject):
         super().__init__(workspace)
         self.workspace = workspace
         self.world: World | None = None
+        self.frame: Frame | None = None
+        self.look = Look()
+        self.earlier: tuple[EarlierRun, ...] = ()
+        self.playing = False
+        self._known: Timeline | None = None
+        self._parked: tuple[Timeline | None, tuple[EarlierRun, ...]] = None, ()
+        self._kept_in_drag = False
         self.survey: WorldSurvey | None = None
         self.square: Square | None = None
         self.layers = [LAYERS["natural"]]
@@ -87,6 +82,7 @@ class WorldDesk(QObject):
         self._watcher = DiskWatcher(self)
         self._watcher.touched.connect(self._reread)
         workspace.notified.connect(self._forget_refusal)
+        workspace.history.stacks.activeStackChanged.connect(self._swap_runs)
         workspace.history.part_changed.connect(self._follow_setup)
         self._follow_setup()
 
@@ -97,7 +93,65 @@ class WorldDesk(QObject):
     @property
     def is_stopped(self) -> bool:
         """Whether generation was cancelled, so that the map is not what the controls say."""
-        return not self.maker.busy and not (self.world and self.world.request == self.setup.request)
+        return not self.maker.busy and not self._is_current
+
+    @property
+    def _is_current(self) -> bool:
+        timeline, setup = self.timeline, self.setup
+        return bool(timeline and (timeline.turn, timeline.run) == (setup.turn, setup.run))
+
+    @property
+    def timeline(self) -> Timeline | None:
+        """The one in view, which lags behind the setup while ``maker`` is busy."""
+        return self.frame.timeline if self.frame else None
+
+    @property
+    def levels(self) -> Levels:
+        """Those of the turn in view, with the changes that it has yet to catch up with."""
+        setup, timeline = self.setup, self.timeline
+        levels = (
+            timeline.state.levels if timeline else setup.request.tuning.life.presets.first_levels
+        )
+        fresh = {c.level: c.value for c in setup.plan.levels if c.turn == setup.turn}
+        return structs.replace(levels, **fresh)
+
+    def go_to(self, turn: int) -> None:
+        """Move the turn in the document, without an undo step or a stir on the other pages."""
+        turn = min(max(turn, 0), MOST_TURNS)
+        if turn != self.setup.turn:
+            history, setup = self.workspace.history, structs.replace(self.setup, turn=turn)
+            history.document = structs.replace(history.document, world=setup)
+            self._follow_setup()
+
+    def set_playing(self, playing: bool) -> None:
+        """Meanwhile the fine picture waits, and the figures come as often as they can."""
+        self.playing = playing
+        if self.world and not playing:
+            self._surveyor.start(partial(survey_world, self.world))
+        self._refine()
+
+    def change_plan(self, text: str, plan: Plan, control: str | None = None) -> None:
+        self._put(text, structs.replace(self.setup, plan=plan), control)
+
+    def set_level(self, level: str, value: float, control: str | None = None) -> None:
+        try:
+            plan = self.setup.plan.with_level(LevelChange(self.setup.turn, level, value))
+        except InputError as error:
+            self.refuse(error)
+        else:
+            self.change_plan(f"set {LEVELS[level].title.lower()} to {value:.0%}", plan, control)
+
+    def forget_runs(self) -> None:
+        self.earlier = ()
+        self.selected.emit()
+
+    def _swap_runs(self, stack: object) -> None:
+        """A lesson sets the user's undo stack aside, and the turns played go and return with it."""
+        if stack is self.workspace.history.stacks.stacks()[0]:
+            (self._known, self.earlier), self._parked = self._parked, (None, ())
+            self.make()
+        elif stack:
+            self._parked, self._known, self.earlier = (self._known, self.earlier), None, ()
 
     def change(self, text: str, control: str | None = None, **fields: object) -> None:
         """Set fields of the request. One out of range is refused in the banner."""
@@ -127,7 +181,7 @@ class WorldDesk(QObject):
 
     def begin_drag(self) -> None:
         """Hold back the fine picture, which would take a core from the drag."""
-        self._dragging = True
+        self._dragging, self._kept_in_drag = True, False
 
     def end_gesture(self) -> None:
         self.workspace.history.end_gesture()
@@ -142,9 +196,20 @@ class WorldDesk(QObject):
     def clear_edits(self) -> None:
         self.change("clear the edits to the world", edits=Edits())
 
+    def editable_state(self) -> State:
+        """The state to judge an order by."""
+        if (
+            self.timeline
+            and self.timeline.run.request == self.setup.request
+            and not self.is_stopped
+        ):
+            return self.timeline.state
+        raise InputError(_LAGGING)
+
     def editable_world(self) -> World:
         """The world with the edits that it has yet to catch up with, so that none is lost."""
-        world, request = self.world, self.setup.request
+        world = self.timeline.state.origin.world if self.timeline else None
+        request = self.setup.request
         if world and _same_map(world.request, request):
             old, new = world.request.edits, request.edits
             restoring = (new.currents is None and old.currents is not None) or (
@@ -157,7 +222,7 @@ class WorldDesk(QObject):
                     currents=world.currents if new.currents is None else new.currents,
                     winds=world.winds if new.winds is None else new.winds,
                 )
-        raise InputError("the map has not caught up with the controls yet")
+        raise InputError(_LAGGING)
 
     def load_override(self, path: Path | None) -> None:
         """Read a designer's file, or go back to our numbers. A faulty file changes nothing."""
@@ -189,6 +254,8 @@ class WorldDesk(QObject):
         self._asked = setup
         if setup.override != (before and before.override):
             self._watcher.watch([Path(setup.override)] if setup.override else [])
+        if setup.start and setup.start is not (before and before.start):
+            self._known, self.earlier, before = setup.start, (), None
         world = self.world
         stepwise = (
             world is not None
@@ -202,12 +269,21 @@ class WorldDesk(QObject):
     def make(self, stepwise: bool = False) -> None:
         """Generate what is set up. ``stepwise`` lets a world under way be shown first."""
         self._refiner.cancel()
-        work = partial(_made, self.setup.request, self.world, self.layers)
+        work = partial(make_frame, self.setup, self.look, self._known, self.frame)
         (self.maker.follow if stepwise else self.maker.start)(work)
         self.changed.emit()
 
-    def _take_made(self, made: tuple[World, Pictures]) -> None:
-        self.show_world(*made)
+    def _take_made(self, frame: Frame) -> None:
+        old, new = self._known, frame.timeline
+        if old and not _same_map(old.run.request, new.run.request):
+            self.earlier = ()
+        elif old and is_fork(old, new.run) and not (self._dragging and self._kept_in_drag):
+            self.earlier, self._kept_in_drag = with_run(self.earlier, old), True
+        self.frame, self._known = frame, new
+        self.layers = (
+            frame.layers if frame.look == self.look else self.look.plain_layers(frame.world)
+        )
+        self.show_world(frame.world, frame.pictures)
 
     def show_world(self, world: World, pictures: Pictures) -> None:
         """Put a world on the map. Layers that ``pictures`` lacks are drawn here or by a job."""
@@ -215,12 +291,20 @@ class WorldDesk(QObject):
             self.square = self.survey = None
             self.surveyed.emit()
         self.world, self.pictures = world, pictures
-        self._surveyor.start(partial(survey_world, world))
-        self.show_layers(self.layers)
+        if not (self.playing and self._surveyor.busy):
+            self._surveyor.start(partial(survey_world, world))
+        self._show_layers(self.layers)
         self.world_changed.emit()
         self.changed.emit()
 
-    def show_layers(self, layers: list[Layer]) -> None:
+    def show_look(self, look: Look) -> None:
+        self.look = look
+        if look.since is None:
+            self._show_layers(look.plain_layers(self.world))
+        else:
+            self.make(stepwise=True)
+
+    def _show_layers(self, layers: list[Layer]) -> None:
         self.layers = layers
         self._painter.cancel()
         if world := self.world:
@@ -232,7 +316,7 @@ class WorldDesk(QObject):
                 if layer.key not in self.pictures and layer.values and is_quick(world):
                     self.pictures[layer.key] = draw_layer(world, layer)
             if missing := [layer for layer in layers if layer.key not in self.pictures]:
-                self._painter.start(partial(_drawn, world, missing, False))
+                self._painter.start(partial(draw_layers, world, missing, False))
             self._refine()
         self.pictured.emit()
 
@@ -240,9 +324,9 @@ class WorldDesk(QObject):
         """The natural map is made ready even while it is not shown, since it is slow to draw."""
         self._refiner.cancel()
         natural = self.pictures.get("natural")
-        resting = not self._dragging and not self.maker.busy
+        resting = not (self._dragging or self.playing or self.maker.busy)
         if self.world and resting and not (natural and natural.final):
-            self._refiner.start(partial(_drawn, self.world, [LAYERS["natural"]], True))
+            self._refiner.start(partial(draw_layers, self.world, [LAYERS["natural"]], True))
 
     def _take_pictures(self, pictures: Pictures) -> None:
         for key, picture in pictures.items():

@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from inspector.engine.ecology.life.run import Plan, Run
+from inspector.engine.ecology.life.timeline import Timeline
 from inspector.engine.ecology.request import Edits, Request
 from inspector.engine.ecology.tuning import Tuning
 
@@ -15,14 +17,25 @@ class WorldSetup(Struct, frozen=True):
 
     request: Request
     override: str | None = None
+    plan: Plan = Plan()
+    turn: int = 0
+    """The turn in view. Moving it is no undo step, but an undo returns to the turn of its edit."""
+    start: Timeline | None = None
+    """A saved run to resume from while its request is ours. It only saves generating again."""
+
+    @property
+    def run(self) -> Run:
+        return Run(self.request, self.plan)
 
     def changed(self, **fields: Any) -> "WorldSetup":
-        """With other fields of the request. Edits suit one seed's coasts, so a new one has none."""
+        """With other fields of the request. Edits and orders suit one seed; a new one has none."""
+        setup = self
         if fields.get("seed", self.request.seed) != self.request.seed:
             fields["edits"] = Edits()
+            setup = structs.replace(self, plan=Plan(self.plan.preset), turn=0, start=None)
         # structs.replace would skip the request's checks.
         request = Request(**structs.asdict(self.request) | fields)
-        return structs.replace(self, request=request)
+        return structs.replace(setup, request=request)
 
     def tuned(self, tuning: Tuning, override: str | None) -> "WorldSetup":
         """With other numbers. A slider moves only if its default is among those that differ."""

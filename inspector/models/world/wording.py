@@ -3,6 +3,7 @@
 from inspector.engine.ecology.explain import Account, Explanation, Reading
 from inspector.engine.ecology.figures import GOOD_FARMLAND, Summary
 from inspector.engine.ecology.layers import Layer
+from inspector.engine.ecology.life.explain import LivingExplanation
 from inspector.engine.ecology.world import World
 from inspector.engine.terms import Term
 from inspector.engine.words import listed
@@ -60,6 +61,23 @@ def _account(account: Account) -> Term:
     return Term(account.title, figure(account.total, 2), account.note, tuple(parts))
 
 
+def _life_terms(life: LivingExplanation) -> list[Term]:
+    facts = [
+        Term("Population", figure(life.population, 0), f"health is {life.health:.0%}"),
+        Term("Pollution", figure(life.pollution), "points"),
+        Term("Waste", figure(life.waste), "points"),
+        Term("Wood", figure(life.wood_sites), "sites"),
+    ]
+    if life.wetland_rating:
+        facts.append(Term("Wetland rating", figure(life.wetland_rating), "water works drain it"))
+    orders = listed(tool.title for tool in life.in_force)
+    accounts = life.regrowth, life.capacity, life.production, life.emission, life.water
+    return [
+        Term("Here now", "", orders or "no standing order", tuple(facts)),
+        *map(_account, accounts),
+    ]
+
+
 def square_terms(explanation: Explanation) -> list[Term]:
     square = explanation.reading
     accounts = (
@@ -68,6 +86,7 @@ def square_terms(explanation: Explanation) -> list[Term]:
         explanation.pbm,
         explanation.food_sites,
     )
+    life = _life_terms(explanation) if isinstance(explanation, LivingExplanation) else []
     facts = [
         Term("Instability", figure(square.instability), "from 0 to 100"),
         Term("Minerals", figure(square.minerals), "reserve points"),
@@ -78,4 +97,4 @@ def square_terms(explanation: Explanation) -> list[Term]:
     if square.lake_depth:
         facts.append(Term("Lake depth", figure(square.lake_depth, 0), "metres"))
     specials = [Term(special.name, "", special.effect) for special in square.specials]
-    return [*map(_account, accounts), *specials, Term("Ground", "", "", tuple(facts))]
+    return [*map(_account, accounts), *life, *specials, Term("Ground", "", "", tuple(facts))]

@@ -1,4 +1,4 @@
-"""The three exports, which are encoded and written in the background."""
+"""The exports, which are encoded and written in the background."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,11 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QPushButton, QWidget
 
+from inspector.engine.ecology.life.history import table
+from inspector.engine.ecology.life.view import LivingWorld
 from inspector.engine.ecology.world import World
 from inspector.engine.errors import InputError
 from inspector.engine.progress import Progress
 from inspector.formats.civ2.map_file import LEAST_SIDE, MOST_TILES, USUAL_MOST_TILES, map_bytes
 from inspector.formats.files import write_atomically
+from inspector.formats.spreadsheet import csv_bytes
 from inspector.formats.world.arrays import npz_bytes
 from inspector.formats.world.civ2_export import civ2_map, default_map_size
 from inspector.formats.world.picture import views_png
@@ -60,6 +63,10 @@ class MapSizeDialog(QDialog):
         self.buttons.button(_BUTTONS.Ok).setEnabled(count <= MOST_TILES)
 
 
+def _turn(world: World) -> int | None:
+    return world.state.turn if isinstance(world, LivingWorld) else None
+
+
 def _write(path: Path, content: Callable[[Progress], bytes], progress: Progress) -> Path:
     data = content(progress)
     progress(1)
@@ -81,6 +88,7 @@ class ExportButton(QPushButton):
             ("This &View with Its Legend (.png)…", self._export_view),
             ("All &Layers (.npz)…", self._export_layers),
             ("A Civilization II &Map (.mp)…", self._ask_for_size),
+            ("The &History of Every Turn (.csv)…", self._export_history),
         ):
             self.choices.addAction(title, partial(self._with_world, export))
         self.setMenu(self.choices)
@@ -98,7 +106,8 @@ class ExportButton(QPushButton):
     def _save(
         self, world: World, ending: str, kind: str, content: Callable[[Progress], bytes]
     ) -> None:
-        if path := ask_where(self, f"world-{world.request.seed}{ending}", kind):
+        turn = "" if _turn(world) is None or ending == ".csv" else f"-turn-{_turn(world)}"
+        if path := ask_where(self, f"world-{world.request.seed}{turn}{ending}", kind):
             self.job.start(partial(_write, path, content))
 
     def _announce(self, path: Path) -> None:
@@ -109,10 +118,17 @@ class ExportButton(QPushButton):
             self._desk.refuse(InputError("Not saved: the map is still being drawn."))
             return
         views = self._maps.views()
-        self._save(world, ".png", "Picture", lambda _: views_png(views, world.request))
+        self._save(
+            world, ".png", "Picture", lambda _: views_png(views, world.request, _turn(world))
+        )
 
     def _export_layers(self, world: World) -> None:
         self._save(world, ".npz", "NumPy arrays", partial(npz_bytes, world))
+
+    def _export_history(self, world: World) -> None:
+        if timeline := self._desk.timeline:
+            rows = table(timeline.history(), world.tuning.life.years_per_turn)
+            self._save(world, ".csv", "Spreadsheet", lambda _: csv_bytes(rows))
 
     def _ask_for_size(self, world: World) -> None:
         dialog = MapSizeDialog(self, default_map_size(world.grid))

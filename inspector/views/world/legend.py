@@ -10,6 +10,8 @@ from inspector.engine.words import plain
 from inspector.views.theme import current_theme, scaled_font
 
 _SWATCH, _GAP, _LONGEST_BAR = 11, 10, 460
+_MANY = 12
+"""More classes than this stand closer, to fit on one line."""
 
 
 class Legend(QWidget):
@@ -67,7 +69,7 @@ class Legend(QWidget):
             painter.drawRect(left, top + (self._line - _SWATCH) // 2, _SWATCH, _SWATCH)
             painter.setPen(theme.text)
             painter.drawText(left + _SWATCH + 4, top + metrics.ascent(), name)
-            left += width + _GAP
+            left += width + _GAP - 3 * (len(entries) > _MANY)
 
     def _paint_scale(self, painter: QPainter, scale: Scale, right: int) -> None:
         theme, metrics, shades = current_theme(), self.fontMetrics(), scale.bar().tobytes()

@@ -12,7 +12,9 @@ from inspector.engine.ecology.figures import CitySite
 from inspector.engine.ecology.grid import Array
 from inspector.engine.ecology.layers import Layer
 from inspector.engine.ecology.overlays import Point
+from inspector.models.table import as_tooltip
 from inspector.models.world.desk import WorldDesk
+from inspector.models.world.frames import Look
 from inspector.models.world.pictures import pixels_of
 from inspector.models.world.wording import readout
 from inspector.views.widgets.basics import boxed, column, label, row
@@ -20,9 +22,10 @@ from inspector.views.widgets.controls import Choice
 from inspector.views.widgets.map_canvas import Viewport
 from inspector.views.world.canvas import WorldCanvas
 from inspector.views.world.legend import Legend
-from inspector.views.world.marks import GOLD, GRID_FROM, LIGHT, MARKS, SHADE, pen
+from inspector.views.world.marks import GOLD, GRID_FROM, LIGHT, MARKS, SHADE, WARM, pen
 from inspector.views.world.sheet import Sheet
 from inspector.views.world.toolbox import Toolbox
+from inspector.views.world.transport import turn_spin
 
 _VISIT_ROWS = 28
 _QUARTER = ((-1.5, -2.5), (1.5, -2.5), (1.5, -1.5))
@@ -43,9 +46,17 @@ class Maps(QWidget):
         self.layer = Choice("Layer", titles)
         self.beside = Choice("Second layer", ["Compare with…", *titles])
         for choice in (self.layer, self.beside):
-            choice.setMinimumContentsLength(11)
+            choice.setMinimumContentsLength(10)
             choice.setMaxVisibleItems(30)
             choice.activated.connect(self._choose_layers)
+        self._struck: Sequence[int] = ()
+        self.change = QCheckBox("Change")
+        self.change.setToolTip(as_tooltip("Show how the last layer has changed since a turn"))
+        self.since = turn_spin("Since turn", prefix="since turn ")
+        self.since.hide()
+        self.change.toggled.connect(self.since.setVisible)
+        for signal in (self.change.toggled, self.since.valueChanged):
+            signal.connect(self._choose_layers)
         self.switches = {key: QCheckBox(marks.title) for key, marks in MARKS.items()}
         for key, switch in self.switches.items():
             switch.setChecked(MARKS[key].usual)
@@ -64,7 +75,7 @@ class Maps(QWidget):
         ):
             pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             canvas.sheets.extend([self.sheet.paint, self._paint_key, canvas.paint_focus])
-            canvas.overlays.extend([self._paint_pointers, self._paint_sites])
+            canvas.overlays.extend([self._paint_struck, self._paint_pointers, self._paint_sites])
             canvas.hovered.connect(self._hover)
             canvas.steered.connect(partial(self._link, other, canvas))
         # A resize moves the range of each map several times, so they are matched afterwards.
@@ -75,8 +86,8 @@ class Maps(QWidget):
         self.readout = label(toolbox.tool.hint, muted=True)
         # With a fixed size, a new text does not lay the page out again.
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        bar = row(self.layer, self.beside, None, *self.switches.values())
-        self.setLayout(column(bar, self.readout, row(*self._panes), spacing=4))
+        bar = row(self.layer, self.beside, self.change, None, *self.switches.values())
+        self.setLayout(column(bar, row(self.readout, self.since), row(*self._panes), spacing=4))
 
         desk.pictured.connect(self._show_pictures)
         desk.world_changed.connect(self._cover)
@@ -97,7 +108,8 @@ class Maps(QWidget):
     def _choose_layers(self) -> None:
         places = self.layer.currentIndex(), self.beside.currentIndex() - 1
         self.beside.setItemText(0, "Compare with…" if places[1] < 0 else "One map")
-        self._desk.show_layers([self._layers[place] for place in places if place >= 0])
+        layers = tuple(self._layers[place] for place in places if place >= 0)
+        self._desk.show_look(Look(layers, self.since.value() if self.change.isChecked() else None))
 
     def _show_pictures(self) -> None:
         desk, two = self._desk, len(self._desk.layers) > 1
@@ -150,7 +162,8 @@ class Maps(QWidget):
             self._redraw()
 
     def _read_out(self) -> None:
-        text, world = self._toolbox.tool.hint, self._desk.world
+        frame = self._desk.frame
+        text, world = self._toolbox.tool.hint, frame.living if frame else None
         if world and self._pointer and self._pointer[1] < world.grid.height:
             square = read_square(world, *map(int, self._pointer))
             text = readout(world, square, self._desk.layers)
@@ -162,6 +175,19 @@ class Maps(QWidget):
     def show_sites(self, sites: Sequence[CitySite]) -> None:
         self._sites = sites
         self._redraw()
+
+    def show_struck(self, squares: Sequence[int]) -> None:
+        """Mark the squares of an event."""
+        if squares or self._struck:
+            self._struck = squares
+            self._redraw()
+
+    def _paint_struck(self, painter: QPainter, port: Viewport) -> None:
+        if self._struck and self._desk.world:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(pen(WARM, 2))
+            for y, x in (divmod(square, self._desk.world.grid.width) for square in self._struck):
+                painter.drawRect(QRectF(port.point(x, y), port.point(x + 1, y + 1)))
 
     def visit(self, x: int, y: int) -> None:
         """Select a square and go there."""

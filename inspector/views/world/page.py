@@ -7,9 +7,11 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QSplitter, QTabWidget, QWidget
 
 from inspector.engine.ecology.layers import LAYERS
+from inspector.engine.ecology.life.layers import LIFE_LAYERS
 from inspector.models.table import Cell, Tone
 from inspector.models.workspace import Workspace
 from inspector.models.world.desk import WorldDesk
+from inspector.models.world.player import Player
 from inspector.models.world.wording import overview
 from inspector.views.widgets.basics import Notice, boxed, button, column, label, row, scrolling
 from inspector.views.widgets.job_status import JobStatus
@@ -17,11 +19,16 @@ from inspector.views.widgets.lazy import Lazy
 from inspector.views.world.charts import CoverView, LatitudeView
 from inspector.views.world.controls import Controls
 from inspector.views.world.exports import ExportButton
+from inspector.views.world.log import LogView
 from inspector.views.world.maps import Maps
+from inspector.views.world.orders import OrderBrush
+from inspector.views.world.people import LevelsView, OrdersView
 from inspector.views.world.sites import SitesView
 from inspector.views.world.square import SquareView
 from inspector.views.world.toolbox import Toolbox
 from inspector.views.world.tools import design_tools
+from inspector.views.world.transport import Transport
+from inspector.views.world.trends import SquareTrends, WorldTrends
 
 _SIDE_LETTERS = 36
 _STOPPED = Cell("Cancelled. The map is not yet what the controls say.", "warning", Tone.WARNING)
@@ -44,7 +51,15 @@ class WorldPage(QWidget):
         self.desk = desk = WorldDesk(workspace)
         self.controls = Controls(desk)
         self.toolbox = Toolbox(desk, design_tools(desk))
-        self.maps = Maps(desk, self.toolbox, list(LAYERS.values()))
+        self.maps = Maps(desk, self.toolbox, list((LAYERS | LIFE_LAYERS).values()))
+        self.player = player = Player(desk)
+        self.transport = Transport(desk, player)
+        self.orders = OrdersView(desk, self.toolbox, OrderBrush(desk, player))
+        self.levels = LevelsView(desk)
+        self.trends, self.square_trends = WorldTrends(desk, player), SquareTrends(desk, player)
+        self.log = LogView(desk, player)
+        self.log.visited.connect(self.maps.visit)
+        self.log.marked.connect(self.maps.show_struck)
         self.export = ExportButton(desk, self.maps)
         self.square = SquareView(desk)
         self.cover, self.latitude = CoverView(desk), Lazy(lambda: LatitudeView(desk))
@@ -56,21 +71,30 @@ class WorldPage(QWidget):
             (self.cover, "Cover and climate"),
             (self.latitude, "By latitude"),
             (self.sites, "Best city sites"),
+            (self.trends, "Over time"),
+            (self.square_trends, "Square over time"),
+            (self.log, "Events"),
         ):
             self.details.addTab(view, title)
 
         self.overview = label(wrap=True, muted=True)
         self.resume = button("Generate", desk.make)
         self.stopped = Notice(self.resume)
-        self.making = JobStatus(desk.maker, "Generating…")
-        self.stage = column(self.maps, self.stopped)
+        self.making = JobStatus(desk.maker, "Working…")
+        self.stage = column(self.maps, self.stopped, self.transport, spacing=2)
         """The maps, and the strips beneath them."""
-        self.side = column(self.controls, self.toolbox, None, spacing=12)
-        settings = scrolling(boxed(self.side))
-        settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.side = QTabWidget(documentMode=True)
+        shaping = boxed(column(self.controls, self.toolbox, None, spacing=12))
+        for panel, title in ((shaping, "Shape"), (self.orders, "Life"), (self.levels, "Levels")):
+            panel.setContentsMargins(0, 6, 0, 0)
+            settings = scrolling(panel)
+            settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.side.addTab(settings, title)
+        self.side.currentChanged.connect(self.toolbox.put_down)
+        player.changed.connect(self._show_trends)
         # Progress stands at the side, where its coming and going leaves the map still.
         exporting = JobStatus(self.export.job, "Exporting…")
-        left = boxed(column(settings, self.making, exporting, self.overview, self.export))
+        left = boxed(column(self.side, self.making, exporting, self.overview, self.export))
         left.setFixedWidth(_SIDE_LETTERS * self.fontMetrics().horizontalAdvance("0"))
         middle = _split(
             "world-plots", Qt.Orientation.Vertical, {boxed(self.stage): 7000, self.details: 3000}
@@ -79,9 +103,9 @@ class WorldPage(QWidget):
         self.setLayout(row(left, main, margin=8, spacing=10))
         desk.changed.connect(self._show_state)
         desk.surveyed.connect(self._show_overview)
-        for field in (self.controls.seed, *left.findChildren(QSpinBox)):
+        for field in (self.controls.seed, *self.findChildren(QSpinBox)):
             field.installEventFilter(self)
-        for spin in left.findChildren(QSpinBox):
+        for spin in self.findChildren(QSpinBox):
             spin.editingFinished.connect(partial(spin.lineEdit().setModified, False))
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
@@ -92,6 +116,12 @@ class WorldPage(QWidget):
         typing = field.findChild(QLineEdit) or field
         unfinished = isinstance(typing, QLineEdit) and typing.isModified()
         return not unfinished and (event.matches(keys.Undo) or event.matches(keys.Redo))
+
+    def _show_trends(self) -> None:
+        """The first play brings the plots over time forward; then the choice is the user's."""
+        self.player.changed.disconnect(self._show_trends)
+        if self.details.currentWidget() is self.cover:
+            self.details.setCurrentWidget(self.trends)
 
     def _show_state(self) -> None:
         self.stopped.show_cell(_STOPPED if self.desk.is_stopped else None)

@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from inspector.engine.ecology.explain import Reading, explain_square
 from inspector.engine.ecology.figures import food_curve
+from inspector.engine.ecology.life.explain import explain_life
+from inspector.engine.ecology.life.view import LivingWorld
 from inspector.models.world.desk import WorldDesk
 from inspector.models.world.wording import figure, place, square_terms
 from inspector.views.theme import current_theme, scaled_font
@@ -41,13 +43,18 @@ class SquareView(LiveView):
             self.tree.show_terms(())
             self.dot.clear()
             return
-        explanation = explain_square(world, *selected)
-        square, first = explanation.reading, not self.tree.terms
+        explanation = (
+            explain_life(world, *selected)
+            if isinstance(world, LivingWorld)
+            else explain_square(world, *selected)
+        )
+        square, known = explanation.reading, {term.name for term in self.tree.terms}
         self.title.setText(square.title)
         self.where.setText(f"{place(square)} · {square.band} · {figure(square.height, 0)} m")
         self.tree.show_terms(square_terms(explanation))
-        if first:
-            self.tree.expandAll()
+        for place_in_tree, term in enumerate(self.tree.terms):
+            if term.name not in known:
+                self.tree.expand(self.tree.model().index(place_in_tree, 0))
         self._draw_curve(square)
 
     def _draw_curve(self, square: Reading) -> None:

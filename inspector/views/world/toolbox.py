@@ -1,10 +1,11 @@
 """The choice of tool, with the settings of the one in hand."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QGridLayout, QPushButton, QWidget
 
 from inspector.engine.ecology.request import Edits
 from inspector.engine.errors import InputError
@@ -15,6 +16,14 @@ from inspector.views.widgets.controls import Number
 from inspector.views.world.tools import Setting, Tool
 
 _COLUMNS = 3
+
+
+def light_checked(buttons: Iterable[QAbstractButton]) -> None:
+    """Fusion's pressed look alone is lost on a dark window."""
+    theme, lit = current_theme(), QPalette()
+    lit.setColor(QPalette.ColorRole.Button, mix(theme.selection, theme.accent, 0.2))
+    for choice in buttons:
+        choice.setPalette(lit if choice.isChecked() else QPalette())
 
 
 class Toolbox(LiveView):
@@ -57,13 +66,19 @@ class Toolbox(LiveView):
 
     def _take(self, tool: Tool, checked: bool) -> None:
         if checked:
-            self.tool.drop()
-            self.tool = tool
-            self.refresh()
-            self.chosen.emit()
+            self.take(tool)
+
+    def take(self, tool: Tool) -> None:
+        """It may be a tool whose button is elsewhere."""
+        self.tool.drop()
+        self.tool = tool
+        self.refresh()
+        self.chosen.emit()
 
     def put_down(self) -> None:
         self.buttons[self._tools[0].title].setChecked(True)
+        if self.tool is not self._tools[0]:
+            self.take(self._tools[0])
 
     def use(self, action: str, *arguments: object) -> None:
         """Call a method of the tool. The banner shows a refusal until a stroke succeeds."""
@@ -84,11 +99,7 @@ class Toolbox(LiveView):
         self.used.emit()
 
     def refresh(self) -> None:
-        # Fusion's pressed look alone is lost on a dark window.
-        theme, lit = current_theme(), QPalette()
-        lit.setColor(QPalette.ColorRole.Button, mix(theme.selection, theme.accent, 0.2))
-        for choice in self.buttons.values():
-            choice.setPalette(lit if choice.isChecked() else QPalette())
+        light_checked(self.buttons.values())
         for setting, widget in self._rows.items():
             widget.setVisible(setting in self.tool.settings)
         self.delete.setEnabled(self.tool.can_delete)
