@@ -7,6 +7,9 @@ import numpy as np
 
 from inspector.engine.ecology.drainage import Drainage
 from inspector.engine.ecology.grid import Array, Grid
+from inspector.engine.ecology.kinds import Feature, Terrain
+from inspector.engine.ecology.life.state import State
+from inspector.engine.ecology.world import World
 from inspector.engine.errors import InputError
 from inspector.formats.scenario.archive import Archive, Members
 
@@ -102,6 +105,17 @@ def store_drainage(drainage: Drainage, folder: str, members: Members) -> None:
     store_arrays(drainage, _DRAINAGE | _COURSES, f"{folder}/drainage", members)
 
 
+def require_one_coast(map_: World | State) -> None:
+    """The arrays must agree on where the land is."""
+    sea = map_.terrain.ravel() < Terrain.FLAT.value
+    if (sea != (map_.drainage.receiver.ravel() < 0)).any():
+        raise InputError("`terrain` and `receiver` disagree on where the sea is")
+    if map_.volume.ravel()[sea].any():
+        raise InputError("`volume` must be 0 at sea")
+    if (map_.features.ravel()[sea] & (Feature.RIVER | Feature.LAKE)).any():
+        raise InputError("`features` has a river or a lake at sea")
+
+
 class ArrayReader:
     """Gives read-only arrays, each checked against the map's size and the list of specials."""
 
@@ -124,7 +138,7 @@ class ArrayReader:
             # A NaN fails both comparisons.
             if len(values) and not kind.low <= float(values.min()) <= float(values.max()) <= high:
                 raise InputError(f"`{member}` must hold values from {kind.low:g} to {high:g}")
-        if name == "terrain" and array.min() > 1:
+        if name == "terrain" and array.min() >= Terrain.FLAT.value:
             raise InputError(f"`{member}` has no sea, so its rivers have nowhere to end")
         return array
 

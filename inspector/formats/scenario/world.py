@@ -157,7 +157,10 @@ def restore_world(stored: StoredWorld, archive: Archive) -> Timeline:
     request, plan = _request(stored, archive), _plan(stored)
     grid = Grid(request.width, request.height)
     reader = arrays.ArrayReader(archive, grid, len(request.tuning.specials))
-    start = begin(_generated(request, grid, archive, reader), Plan())
+    world = _generated(request, grid, archive, reader)
+    with field("generated"):
+        arrays.require_one_coast(world)
+    start = begin(world, Plan())
     moisture = reader.flat(arrays.ORIGIN, "climate")["moisture"]
     origin = structs.replace(start.before_orders.origin, moisture=moisture)
     first = structs.replace(start.before_orders, origin=origin)
@@ -171,9 +174,11 @@ def restore_world(stored: StoredWorld, archive: Archive) -> Timeline:
     with field(_BEFORE):
         now = structs.replace(first, turn=stored.turn)
         before = after = turns.restore_state(turn.before_orders, now, _BEFORE, reader)
+        arrays.require_one_coast(before)
     if turn.after_orders:
         with field(_AFTER):
             after = turns.restore_state(turn.after_orders, before, _AFTER, reader)
+            arrays.require_one_coast(after)
     return structs.replace(
         start,
         plan=plan,

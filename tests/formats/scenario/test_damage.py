@@ -103,6 +103,16 @@ def test_a_river_that_runs_in_a_circle_is_refused(tmp_path):
     assert "do not lead all land to the sea" in refusal(data, tmp_path)
 
 
+@pytest.mark.parametrize("folder", ["generated", "before_orders"])
+@pytest.mark.parametrize("name", ["terrain.uint8", "volume.float32", "features.uint8"])
+def test_arrays_that_disagree_on_the_coast_are_refused(tmp_path, folder, name):
+    member, (array, kind) = f"world/{folder}/{name}", name.split(".")
+    values = np.frombuffer(members()[member], kind).copy()
+    values[members()[f"world/{folder}/terrain.uint8"].index(0)] = 2
+    cause = refusal(packed(members() | {member: values.tobytes()}), tmp_path)
+    assert f"`{folder}`: `{array}`" in cause
+
+
 def use(scenario):
     """Do what the pages do with what was opened."""
     loaded = Survey(open_game(scenario.game).game)
@@ -139,12 +149,15 @@ def _some_keys(table, dice):
 def damaged(dice):
     """The checksums would hide most damage from the checks behind them, so most is done inside."""
     way, sound = dice.random(), members()
-    if way < 0.55:
+    if way < 0.5:
         name = dice.choice([SETTINGS] * 4 + [name for name in sound if name.endswith(".json")])
         keys = _some_keys(json.loads(sound[name]), dice)
         return packed(with_value(sound, name, keys, dice.choice(ODD_VALUES)))
     name = dice.choice(list(sound))
-    whole = way > 0.85
+    if way < 0.7 and name.endswith(("int8", "int16", "32", "bool")):
+        values = np.frombuffer(sound[name], name.rpartition(".")[2])
+        return packed(sound | {name: np.roll(values, dice.randrange(len(values))).tobytes()})
+    whole = way > 0.88
     data = bytearray(scenario_bytes(full()) if whole else sound[name])
     for _ in range(dice.choice((1, 1, 5, 200))):
         # The directory is at the end of a zip.
