@@ -150,6 +150,17 @@ def test_an_order_is_brushed_undone_and_lifted(window, world):
     assert world.orders.inspect.isChecked()
 
 
+def test_an_order_is_given_by_keys_alone(window, world):
+    click(world.orders.buttons["settle"])
+    QTest.keyClick(world.orders.buttons["settle"], Qt.Key.Key_Right)
+    for _ in range(2):
+        QTest.keyClick(world.maps.canvases[0], Qt.Key.Key_Space)
+    settle(window)
+    x, y = world.desk.square
+    assert [order.tool for order in world.desk.setup.plan.orders] == ["farm"]
+    assert people(world)[y * 64 + x] == 2000
+
+
 def test_every_tool_applies_or_says_why_not(window, world):
     y, x = np.argwhere(~world.desk.world.land[10:20])[0].tolist()
     refused = {}
@@ -235,6 +246,10 @@ def test_a_saved_run_resumes_without_generating(window, world, monkeypatch):
 
 
 def test_figures_are_brief():
-    assert [
-        brief(n) for n in (0, -17, 102.5, 9201, 233_512_000)
-    ] == ["0", "−17", "102.5", "9,201", "233.5M"]
+    assert [brief(n) for n in (0, -17, 102.5, 9201, 233_512_000)] == [
+        "0",
+        "−17",
+        "102.5",
+        "9,201",
+        "233.5M",
+    ]

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 from inspector.engine.ecology.layers import LAYERS
 from inspector.models.jobs import settle
 from inspector.models.world import desk as desk_module
+from inspector.models.world.frames import Look
 from inspector.models.world.survey import survey_world
 from inspector.views.world.marks import COLD, GOLD
 from tests.gestures import CONTROL, choose, click, click_tab, type_number
@@ -114,7 +115,7 @@ def test_the_equator_is_neither_north_nor_south(world):
 
 def test_the_readout_follows_a_change_of_layer(world):
     QTest.mouseMove(world.maps.canvases[0].viewport(), pixel(world, 35.5, 108.5))
-    world.desk.show_layers([LAYERS["instability"]])
+    world.desk.show_look(Look((LAYERS["instability"],)))
     assert "Instability" in world.maps.readout.text()
 
 
@@ -130,7 +131,7 @@ def test_the_key_of_the_overlays_wraps_on_a_narrow_map(world):
 def test_a_map_that_is_not_drawn_yet_is_not_exported(window, world, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *a: (str(tmp_path / a[2]), ""))
     monkeypatch.setattr(desk_module, "is_quick", lambda _: False)
-    world.desk.show_layers([LAYERS["height"]])
+    world.desk.show_look(Look((LAYERS["height"],)))
     world.export.choices.actions()[0].trigger()
     settle(window)
     assert "still being drawn" in window.banner.message.text()

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from inspector.engine.ecology.life.run import MOST_TURNS
 from inspector.models.world.desk import WorldDesk
 
-_PACE_MS = 100
+_PACE_MS, _LEAST_STRIDE = 100, 5
 _SQUARES_PER_STRIDE = 400_000
 """A run shows the map after about this much work: ten turns at the standard size."""
 
@@ -66,7 +66,9 @@ class Player(QObject):
             return
         stride = 1
         if self.span:
-            stride = max(1, _SQUARES_PER_STRIDE // (setup.request.width * setup.request.height))
+            stride = max(
+                _LEAST_STRIDE, _SQUARES_PER_STRIDE // (setup.request.width * setup.request.height)
+            )
         else:
             self._pace.start()
         self._asked = min(setup.turn + stride, goal)

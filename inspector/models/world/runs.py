@@ -18,8 +18,10 @@ class EarlierRun(Struct, frozen=True, eq=False):
     @property
     def title(self) -> str:
         plan, request = self.run.plan, self.run.request
+        changes = len(plan.orders) + len(plan.levels)
+        own = f" with {counted(changes, 'change')}" if changes else ""
         return (
-            f"{PRESETS[plan.preset].title}, {counted(len(plan.orders + plan.levels), 'change')}, "
+            f"{PRESETS[plan.preset].title}{own}, "
             f"GM {request.gm:g}, GT {request.gt:g}, to turn {self.history.turns[-1]}"
         )
 

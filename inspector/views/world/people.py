@@ -31,10 +31,12 @@ class OrdersView(LiveView):
         self.preset = Choice("Preset", (preset.title for preset in PRESETS.values()))
         self.preset.activated.connect(self._take_preset)
         self.story = label(wrap=True, muted=True)
+        # A longer story must not move the tools.
+        self.story.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.inspect = button("Inspect", toolbox.put_down, "Put the tool down")
         self.inspect.setCheckable(True)
         self.inspect.setChecked(True)
-        self.inspect.toggled.connect(lambda checked: checked and toolbox.put_down())
+        self.inspect.toggled.connect(lambda checked: toolbox.put_down() if checked else None)
         self.clear = button("Clear orders", self._clear, "Drop your orders and levels of all turns")
         self._group = QButtonGroup(self)
         self._group.addButton(self.inspect)

@@ -68,8 +68,9 @@ class Strips(QWidget):
         ) else f"{now} {series.unit}"
 
     def _at_turn(self, history: History | None, key: str) -> str:
-        found = history.values[key][history.turns == self.turn] if history else ()
-        return brief(found[0]) if len(found) else ""
+        if history is None:
+            return ""
+        return "".join(map(brief, history.values[key][history.turns == self.turn]))
 
     @property
     def _last_turn(self) -> int:
