@@ -51,7 +51,6 @@ class WorldDesk(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace = workspace
-        workspace.desks["world"] = self
         self.world: World | None = None
         self.frame: Frame | None = None
         self.look = Look()
