@@ -1,6 +1,6 @@
 """Civ Inspector.
 
-The public interface is the command line and ``__version__``. Every subpackage is private.
+The public interface is the command line, ``cli.main`` and ``__version__``. The rest is private.
 """
 
 __version__ = "0.1.0"

@@ -40,6 +40,8 @@ def run(options: Namespace) -> int:
     with staged_window(options.size, dark=options.dark) as window:
         workspace = window.workspace
         workspace.preferences.classic = options.classic
+        problems: list[str] = []
+        workspace.notified.connect(lambda text, is_problem: problems.extend([text] * is_problem))
         if options.file:
             window.open_at_once(options.file)
         if options.city is not None:
@@ -47,7 +49,10 @@ def run(options: Namespace) -> int:
                 matches = named(workspace.survey.reports(every_civ=True), options.city)
             workspace.select(max(matches, key=lambda r: workspace.game.is_human(r.city)).city.slot)
         window.show_page(page)
-        write_atomically(options.out, photograph(window))
+        picture = photograph(window)
+        if problems:
+            raise InputError(problems[0])
+        write_atomically(options.out, picture)
     if options.json:
         file = options.file and str(options.file)
         emit({"file": file, "page": page, "out": str(options.out), "size": [width, height]})

@@ -10,6 +10,13 @@ from inspector.formats.files import read_bytes, write_atomically
 from inspector.formats.source import Source
 
 Sources = Mapping[Path, Source]
+EMBEDDED = Path("<scenario>")
+"""Where a scenario's files claim to be: a relative name, and one that Windows allows no folder."""
+
+
+def is_embedded(sources: Sources) -> bool:
+    """Whether they came out of a scenario, so that there is nothing to watch or to save over."""
+    return any(path.is_relative_to(EMBEDDED) for path in sources)
 
 
 def changed_files(saved: Sources, edited: Sources) -> list[Path]:
@@ -40,6 +47,8 @@ def _is_as_read(source: Source) -> bool:
 
 def changed_on_disk(saved: Sources) -> list[Path]:
     """The files that something else has changed or removed."""
+    if is_embedded(saved):
+        return []
     return [path for path, source in saved.items() if not _is_as_read(source)]
 
 

@@ -108,6 +108,10 @@ class History(QObject):
         for part in document.__struct_fields__:
             self.part_changed.emit(part)
 
+    @property
+    def is_aside(self) -> bool:
+        return self.stack is not self._own_stack
+
     def set_aside(self) -> None:
         """Keep the edits made so far out of reach, as a lesson does."""
         self.stack = QUndoStack(self.stacks)

@@ -15,6 +15,10 @@ def user_settings() -> QSettings:
     )
 
 
+def recovery_folder() -> Path:
+    return Path(user_settings().fileName()).with_name("recovery")
+
+
 class Preferences(QObject):
     """Without a store, nothing is read or written. A damaged value gives its default."""
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.engine.errors import InputError
 from inspector.models.jobs import settle
-from inspector.models.preferences import Preferences, user_settings
+from inspector.models.preferences import Preferences, recovery_folder, user_settings
 from inspector.views.crash_dialog import install_crash_dialog
 from inspector.views.window import MainWindow
 
@@ -47,7 +47,7 @@ def start_qt() -> QCoreApplication:
 
 def dispose(window: MainWindow) -> None:
     """Qt's objects must go before the interpreter starts to take Python's apart."""
-    window.workspace.unsaved_work.clear()
+    window.asks_before_closing = False
     window.close()
     window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -59,6 +59,7 @@ def run_window(path: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow(Preferences(user_settings()))
     install_crash_dialog(window)
+    window.filing.keeper.keep_copies_in(recovery_folder())
     if path:
         try:
             window.open_at_once(path)
@@ -66,6 +67,8 @@ def run_window(path: Path | None) -> int:
             window.workspace.report_problem(error)
     elif window.workspace.preferences.first_time("lessons"):
         window.offer_lessons()
+    if copy := window.filing.keeper.abandoned():
+        window.offer_recovery(copy)
     window.show()
     status = application.exec()
     dispose(window)

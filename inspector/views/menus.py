@@ -43,7 +43,7 @@ def _fill_recent(menu: QMenu, window: "MainWindow") -> None:
     menu.clear()
     files = workspace.preferences.recent_files
     for path in files:
-        _add(menu, literal(f"{path.name}  ({path.parent})"), partial(workspace.open, path))
+        _add(menu, literal(f"{path.name}  ({path.parent})"), partial(window.filing.open, path))
     menu.addSeparator()
     _add(menu, "&Clear the List", workspace.preferences.forget_files).setEnabled(bool(files))
 
@@ -60,15 +60,20 @@ def _follow_switch(menu: QMenu, text: str, window: "MainWindow", mode: Following
 
 
 def _file_menu(menu: QMenu, window: "MainWindow") -> None:
-    _add(menu, "&Open…", window.ask_for_file, _Key.Open)
+    filing = window.filing
+    _add(menu, "&New Scenario", filing.new, _Key.New)
+    _add(menu, "&Open…", filing.ask_and_open, _Key.Open)
     recent = menu.addMenu("Open &Recent")
     recent.aboutToShow.connect(lambda: _fill_recent(recent, window))
     _add(menu, "Open the &Example Empire", lambda: window.workspace.open(None))
+    _add(menu, "&Save Scenario", filing.save, _Key.Save)
+    _add(menu, "Save Scenario &As…", lambda: filing.save(ask=True), "Ctrl+Shift+S")
+    menu.addSeparator()
     _add(menu, "Rules and Si&de…", lambda: show_game_setup(window), "Ctrl+G")
     menu.addSeparator()
     for text, mode in (
         ("&Follow This Save's Folder", Following.FOLDER),
-        ("Follow This &Save Only", Following.FILE),
+        ("Follow This Save On&ly", Following.FILE),
     ):
         _follow_switch(menu, text, window, mode)
     menu.addSeparator()

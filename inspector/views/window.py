@@ -1,5 +1,7 @@
 """The main window: docks, pages, the banner, and the ways to open a file."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +11,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import (
     QCheckBox,
     QDockWidget,
-    QFileDialog,
     QMainWindow,
     QSplitter,
     QStackedWidget,
@@ -17,19 +18,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from inspector.engine.words import listed
 from inspector.formats.city_report import game_summary
-from inspector.formats.civ2.save import OPENED_ENDINGS
 from inspector.formats.lessons import bundled_lessons
 from inspector.models.follower import Follower, Following
 from inspector.models.jobs import Job
 from inspector.models.preferences import Preferences
-from inspector.models.source import load_source
 from inspector.models.table import Cell, Tone
 from inspector.models.workspace import SANDBOX, Workspace
 from inspector.views.advisor.dock import Advisor
 from inspector.views.art import icon
 from inspector.views.city_list import CityList
+from inspector.views.filing import Filing
 from inspector.views.learn.presentation import PRESENTATION_SCALE, magnify
 from inspector.views.menus import build_menus
 from inspector.views.pages import PAGES, Page, build_page
@@ -40,7 +39,6 @@ from inspector.views.undo_keys import UndoKeys
 from inspector.views.widgets.basics import Notice, boxed, button, column, label, row
 from inspector.views.widgets.job_status import JobStatus
 from inspector.views.widgets.lazy import Lazy
-from inspector.views.widgets.saving import may_discard
 
 if TYPE_CHECKING:
     from inspector.views.learn.tutor import Tutor
@@ -48,8 +46,6 @@ if TYPE_CHECKING:
 _FULL_SCREEN, _NO_STATE = Qt.WindowState.WindowFullScreen, Qt.WindowState.WindowNoState
 DEFAULT_SIZE = (1280, 720)
 _DOCK_WIDTHS = [268, 284]
-_PATTERNS = " ".join(f"*{ending} *{ending.upper()}" for ending in OPENED_ENDINGS)
-_FILE_FILTER = f"Civilization II saves ({_PATTERNS});;All files (*)"
 
 
 def _dropped_file(data: QMimeData) -> Path | None:
@@ -64,18 +60,21 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
 
-        self.offer = button(
-            "Start the first lesson", lambda: self.tutor.start(bundled_lessons()[0])
-        )
-        self.offer.hide()
-        self.banner = Notice(self.offer, button("Dismiss", self._dismiss))
+        self.filing = Filing(self)
+        self.asks_before_closing = True
+        self._accept_offer: Callable[[], None] = self._dismiss
+        self.offer = button("", lambda: self._accept_offer())
+        self._abandoned: Path | None = None
+        self.discard = button("Discard it", self._discard_abandoned)
+        self.banner = Notice(self.offer, self.discard, button("Dismiss", self._dismiss))
         self.presenting = False
         self.pages = {key: Lazy(partial(self._build_page, key)) for key in PAGES}
         self.tabs = QTabWidget(documentMode=True)
         for key, page in self.pages.items():
             self.tabs.addTab(page, PAGES[key].title)
         opening = JobStatus(workspace.loader, "Opening…")
-        self.setCentralWidget(boxed(column(self.banner, opening, self.tabs, spacing=2)))
+        filing = JobStatus(self.filing.keeper.worker, "Working on the scenario…")
+        self.setCentralWidget(boxed(column(self.banner, opening, filing, self.tabs, spacing=2)))
 
         self.city_list = CityList(workspace)
         self.sandbox_form = Lazy(lambda: SandboxForm(workspace))
@@ -98,6 +97,7 @@ class MainWindow(QMainWindow):
         workspace.notified.connect(self._notify)
         workspace.opened.connect(self._on_opened)
         workspace.changed.connect(self._refresh)
+        self.filing.keeper.changed.connect(self._refresh)
         preferences.changed.connect(self._restyle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         size = QSize(*DEFAULT_SIZE)
@@ -120,7 +120,7 @@ class MainWindow(QMainWindow):
             lambda on: self.follower.follow(Following.FOLDER if on else Following.OFF)
         )
         self.follower.mode_changed.connect(self._refresh)
-        controls = row(self.follow, button("Open a save…", self.ask_for_file), spacing=10)
+        controls = row(self.follow, button("Open a save…", self.filing.ask_and_open), spacing=10)
         controls.setContentsMargins(0, 0, 4, 2)
         return boxed(controls)
 
@@ -147,8 +147,13 @@ class MainWindow(QMainWindow):
         if summary != self.summary.text():
             self.summary.setText(summary)
             self.menuBar().adjustSize()
-            # Qt reads "[*]" as the place for a modified mark.
-            self.setWindowTitle(f"{source.title.replace('[*]', '[*][*]')} – Civ Inspector")
+        keeper = self.filing.keeper
+        name = keeper.path.name if keeper.path else source.title
+        # Qt reads "[*]" as the place for the modified mark.
+        title = f"{name.replace('[*]', '[*][*]')}[*] – Civ Inspector"
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+        self.setWindowModified(keeper.is_modified)
         self.follow.setEnabled(source.path is not None)
         self.follow.setChecked(self.follower.mode is not Following.OFF)
         # The forms' captions are the names in the rules.
@@ -183,6 +188,7 @@ class MainWindow(QMainWindow):
     def _notify(self, message: str, is_problem: bool) -> None:
         look = ("warning", Tone.BAD) if is_problem else ("info", Tone.MUTED)
         self.offer.hide()
+        self.discard.hide()
         self.banner.show_cell(Cell(message, *look) if message else None)
 
     def _on_opened(self) -> None:
@@ -199,11 +205,33 @@ class MainWindow(QMainWindow):
 
         return Tutor(self)
 
-    def offer_lessons(self) -> None:
-        self._notify(
-            "New here? Short lessons show the program at work. All are under Learn.", False
-        )
+    def leave_lesson(self) -> None:
+        if self.workspace.history.is_aside:
+            self.tutor.leave()
+
+    def _make_offer(self, message: str, text: str, accept: Callable[[], None]) -> None:
+        self._notify(message, False)
+        self._accept_offer = accept
+        self.offer.setText(text)
         self.offer.show()
+
+    def offer_lessons(self) -> None:
+        message = "New here? Short lessons show the program at work. All are under Learn."
+        self._make_offer(
+            message, "Start the first lesson", lambda: self.tutor.start(bundled_lessons()[0])
+        )
+
+    def offer_recovery(self, copy: Path) -> None:
+        message = "Civ Inspector last ended with unsaved work."
+        self._make_offer(message, "Recover it", lambda: self.filing.recover(copy))
+        self._abandoned = copy
+        self.discard.show()
+
+    def _discard_abandoned(self) -> None:
+        if self._abandoned:
+            with suppress(OSError):
+                self._abandoned.unlink()
+        self._dismiss()
 
     def present(self, presenting: bool) -> None:
         if presenting != self.presenting:
@@ -244,14 +272,7 @@ class MainWindow(QMainWindow):
 
     def open_at_once(self, path: Path) -> None:
         """For use before the window is shown. A bad file raises :class:`InputError`."""
-        self.workspace.adopt(load_source(path))
-
-    def ask_for_file(self) -> None:
-        recent = self.workspace.preferences.recent_files
-        folder = str(recent[0].parent) if recent else ""
-        name, _ = QFileDialog.getOpenFileName(self, "Open a Save", folder, _FILE_FILTER)
-        if name:
-            self.workspace.open(Path(name))
+        self.filing.open(path, at_once=True)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return move_focus(self, forward)
@@ -266,15 +287,14 @@ class MainWindow(QMainWindow):
         if path := _dropped_file(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.workspace.open(path)
+            self.filing.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if "tutor" in self.__dict__:
-            self.tutor.leave()
-        unsaved = listed(filter(None, (name() for name in self.workspace.unsaved_work)))
-        if unsaved and not may_discard(self, unsaved):
+        if self.asks_before_closing and not self.filing.may_leave():
             event.ignore()
             return
+        self.leave_lesson()
+        self.filing.keeper.drop_copy()
         self.present(False)
         for dock in self._put_away:
             dock.show()

@@ -1,6 +1,7 @@
 """The parsers to fuzz. To add one, add a line to ``TARGETS``."""
 
 import random
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +19,12 @@ from inspector.formats.civ2.map_file import Civ2Map, map_bytes
 from inspector.formats.civ2.opening import doubts, open_game
 from inspector.formats.civ2.rules import rules_file
 from inspector.formats.freeciv.reader import read_ruleset
+from inspector.formats.lessons import bundled_lessons, read_lesson
+from inspector.formats.scenario.file import read_scenario
+from inspector.formats.scenario.signature import SETTINGS
 from inspector.formats.world.tuning_file import read_tuning
 from tests.builders import VERSIONS, CityRecord, SaveFile, UnitRecord, rules_txt
+from tests.formats.scenario.scenarios import unpacked
 from tests.fuzz.damage import damaged
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -92,6 +97,17 @@ def _first_entries(name, closing, count):
     return closing.join([*entries[:-1][:count], entries[-1]])
 
 
+def _repacked(path):
+    """In an archive, the checksums would hide damage from the checks behind them."""
+    archive = path.with_suffix(".civscenario")
+    with zipfile.ZipFile(archive, "w") as packed:
+        for name, data in (_SCENARIO_MEMBERS | {SETTINGS: path.read_bytes()}).items():
+            packed.writestr(name, data)
+    read_scenario(archive)
+
+
+_SCENARIO = SAMPLES / "scenario-format-1.civscenario"
+_SCENARIO_MEMBERS = unpacked(_SCENARIO.read_bytes())
 _FEW_PROPERTIES = _first_entries("CIV4PropertyInfos.xml", b"</PropertyInfo>", 1)
 _FEW_BUILDINGS = _first_entries("CIV4BuildingInfos.xml", b"</BuildingInfo>", 3)
 _RULES_TOML = b"""format = 1
@@ -113,6 +129,9 @@ TARGETS = {
         "a.ruleset", (SAMPLES / "policies-freeciv-3.0.ruleset").read_bytes(), _tabulate
     ),
     "ecology": Target("a.toml", (SAMPLES / "ecology-format-1.toml").read_bytes(), read_tuning),
+    "scenario": Target("a.civscenario", _SCENARIO.read_bytes(), read_scenario, False),
+    "scenario-settings": Target("a.json", _SCENARIO_MEMBERS[SETTINGS], _repacked),
+    "lesson": Target("a.toml", bundled_lessons()[0].read_bytes(), read_lesson),
     "c2c-properties": Target("a.xml", _FEW_PROPERTIES, lambda path: read_mod([path])),
     "c2c-buildings": Target("a.xml", _FEW_BUILDINGS, lambda path: read_mod([path])),
 }

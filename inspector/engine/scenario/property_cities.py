@@ -28,7 +28,8 @@ Settings = Mapping[str, CitySettings]
 def city_key(game: Game, city: City) -> str:
     """The same in every save of one game, and different in another game. Slots are neither."""
     land, (x, y) = game.map, city.position
-    return f"{land.width}x{land.height}/{land.seed}/{x},{y}"
+    layer = f",{city.layer}" if city.layer else ""
+    return f"{land.width}x{land.height}/{land.seed}/{x},{y}{layer}"
 
 
 def starting_town(catalogue: Catalogue, name: str, size: int) -> Town:

@@ -13,6 +13,7 @@ from inspector.formats.bundled import resource
 from inspector.formats.c2c.entries import BUILDING_FIELDS, Entry, Layers, Merger
 from inspector.formats.c2c.folders import Walk, read_file
 from inspector.formats.c2c.tree import parse
+from inspector.formats.rewriting import is_embedded
 from inspector.formats.source import Source
 
 BUNDLED_PROPERTIES = resource("properties/CIV4PropertyInfos.xml")
@@ -46,6 +47,11 @@ class Mod(Struct, frozen=True, eq=False):
     def is_bundled(self) -> bool:
         """Whether its properties are the bundled ones, which can only be saved as a copy."""
         return BUNDLED_PROPERTIES in self.sources
+
+    @property
+    def is_homeless(self) -> bool:
+        """Whether it has no files of the user's to write to."""
+        return self.is_bundled or is_embedded(self.sources)
 
 
 def info_file(source: Source, progress: Progress = unwatched) -> InfoFile:

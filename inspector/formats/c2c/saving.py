@@ -127,13 +127,24 @@ def save(saved: Mod, edited: Mod) -> list[Path]:
     return rewriting.save(saved.sources, edited.sources)
 
 
-def save_copy(edited: Mod, folder: Path) -> tuple[Path, ...]:
-    """Copy the bundled files into ``folder``, replacing none. Returns the paths to open instead."""
-    bundled = [path for path in (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS) if path in edited.sources]
-    copies = {folder / path.name: edited.sources[path].data for path in bundled}
+def _write_new(copies: dict[Path, bytes]) -> tuple[Path, ...]:
     for path in copies:
         if os.path.lexists(path):
             raise InputError("is already there; choose a folder without such a file", path)
     rewriting.write_all(copies, {})
+    return tuple(copies)
+
+
+def save_copy(edited: Mod, folder: Path) -> tuple[Path, ...]:
+    """Copy the files that have no home into ``folder``, replacing none.
+
+    Returns the paths to open instead.
+    """
+    if rewriting.is_embedded(edited.sources):
+        # The numbers keep the order of loading, which a mod's folders gave.
+        sources = enumerate(edited.sources.values(), start=1)
+        return _write_new({folder / f"{n:03}_{each.path.name}": each.data for n, each in sources})
+    bundled = [path for path in (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS) if path in edited.sources]
+    copies = _write_new({folder / path.name: edited.sources[path].data for path in bundled})
     replaced = {os.path.realpath(path) for path in (*bundled, BUNDLED_PROPERTIES.parent)}
     return (*copies, *(path for path in edited.paths if os.path.realpath(path) not in replaced))

@@ -22,6 +22,7 @@ from inspector.formats.freeciv.data_path import (
 from inspector.formats.freeciv.meaning import DEFINITIONS, build_ruleset
 from inspector.formats.freeciv.sections import SectionFile, parse_sections
 from inspector.formats.freeciv.tokens import MAX_TEXT
+from inspector.formats.rewriting import is_embedded
 from inspector.formats.source import Source, source_of
 
 _MAIN_ROLES = ("effects", "governments")
@@ -47,6 +48,11 @@ class RulesetFiles(Struct, frozen=True, eq=False):
     @property
     def is_bundled(self) -> bool:
         return self.path == real(_BUNDLED)
+
+    @property
+    def is_homeless(self) -> bool:
+        """Whether it has no files of the user's to write to, and so is saved only as a copy."""
+        return self.is_bundled or is_embedded(self.sources)
 
     @property
     def watched(self) -> list[Path]:

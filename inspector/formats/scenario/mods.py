@@ -19,11 +19,10 @@ from inspector.formats.c2c.reader import Mod, info_file, merge
 from inspector.formats.freeciv.reader import RulesetFiles, with_sources
 from inspector.formats.freeciv.sections import SectionFile, parse_sections
 from inspector.formats.freeciv.tokens import MAX_TEXT
+from inspector.formats.rewriting import EMBEDDED
 from inspector.formats.scenario.archive import Archive, Members, Record, bare_name, field, storable
 from inspector.formats.source import Source, source_of
 
-EMBEDDED = Path("<scenario>")
-"""Where rebuilt files claim to be: a relative name, and one that Windows allows no folder."""
 _MODULE_LIST = "mlf_civ4modularloadingcontrols.xml"
 _PART = r'[^\x00-\x1f<>:"|?*/\\]*[^\x00-\x1f<>:"|?*/\\. ]'
 _File = Annotated[str, Meta(max_length=1000, pattern=rf"^(?:{_PART}/)*{_PART}\Z")]
@@ -43,11 +42,6 @@ class Buildings(Struct, frozen=True):
     mod: Mod
     tunings: Mapping[str, Tuning] = {}
     cities: Settings = {}
-
-
-def is_embedded(files: RulesetFiles | Mod) -> bool:
-    """Whether they came out of a scenario, so that there is nothing to watch or to save over."""
-    return any(path.is_relative_to(EMBEDDED) for path in files.sources)
 
 
 class _Unread(Record, frozen=True):

@@ -30,7 +30,7 @@ from inspector.engine.scenario.property_cities import (
 from inspector.engine.words import counted, listed
 from inspector.formats.c2c import saving
 from inspector.formats.c2c.reader import BUNDLED_BUILDINGS, BUNDLED_PROPERTIES, Mod, read_mod
-from inspector.formats.rewriting import changed_on_disk
+from inspector.formats.rewriting import changed_on_disk, is_embedded
 from inspector.models.buildings.setup import BuildingSetup
 from inspector.models.disk_watcher import DiskWatcher
 from inspector.models.jobs import Job
@@ -93,6 +93,7 @@ class BuildingDesk(QObject):
         self.workspace = workspace
         self._known: dict[tuple[str, ...], _Files] = {}
         self._paths: tuple[str, ...] = ()
+        self._embedded: Mod | None = None
         self._remember(read_mod())
         self._disk_is_ahead = self._has_warned = False
         self.order = Order.SCORE
@@ -107,7 +108,9 @@ class BuildingDesk(QObject):
         self._watcher = DiskWatcher(self)
         self._watcher.touched.connect(self._check_disk)
         workspace.changed.connect(self._update)
-        workspace.unsaved_work.append(lambda: self.title * self.is_edited)
+        workspace.unsaved_work.append(
+            lambda: self.title * (self.is_edited and not self.setup.embedded)
+        )
         self._update()
 
     @property
@@ -181,6 +184,11 @@ class BuildingDesk(QObject):
 
     def _update(self) -> None:
         workspace = self.workspace
+        if (embedded := self.setup.embedded) and embedded is not self._embedded:
+            self._embedded = embedded
+            self._known[_names(embedded)] = _Files(
+                embedded, embedded.catalogue, embedded.catalogue.tunings
+            )
         if (paths := tuple(str(Path(name)) for name in self.setup.paths)) != self._paths:
             self._turn_to(paths)
         cities = (workspace.source, workspace.document.changes, workspace.document.sandbox)
@@ -206,8 +214,8 @@ class BuildingDesk(QObject):
         self._check_disk()
 
     def _watch(self) -> None:
-        bundled = (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS)
-        self._watcher.watch(path for path in self.saved.sources if path not in bundled)
+        bundled, sources = (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS), self.saved.sources
+        self._watcher.watch(() if is_embedded(sources) else sources.keys() - bundled)
 
     def _show_what_was_tuned(self, new: Catalogue) -> None:
         """An undo must happen in plain sight."""
@@ -244,7 +252,8 @@ class BuildingDesk(QObject):
     def _setup_for(self, mod: Mod, wanted: Mapping[str, Tuning]) -> BuildingSetup:
         first = self._known[_names(mod)].first
         tunings = {key: tuning for key, tuning in wanted.items() if tuning != first.get(key)}
-        return structs.replace(self.setup, paths=_names(mod), tunings=tunings)
+        embedded = mod if is_embedded(mod.sources) else None
+        return structs.replace(self.setup, paths=_names(mod), tunings=tunings, embedded=embedded)
 
     def set_in_city(self, part: Literal["levels", "sources"], key: str, value: int) -> None:
         self._property = key

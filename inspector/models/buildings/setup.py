@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from inspector.engine.properties.catalogue import Tuning
 from inspector.engine.scenario.property_cities import Settings
+from inspector.formats.c2c.reader import Mod
 
 
 class BuildingSetup(Struct, frozen=True):
@@ -17,3 +18,5 @@ class BuildingSetup(Struct, frozen=True):
     paths: tuple[str, ...] = ()
     tunings: Mapping[str, Tuning] = {}
     cities: Settings = {}
+    embedded: Mod | None = None
+    """The files themselves, if they came out of a scenario."""

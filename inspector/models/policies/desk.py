@@ -18,6 +18,7 @@ from inspector.engine.scenario.policy_laws import city_context
 from inspector.engine.words import counted
 from inspector.formats.freeciv import saving
 from inspector.formats.freeciv.reader import RulesetFiles, bundled_ruleset, read_ruleset, reread
+from inspector.formats.rewriting import is_embedded
 from inspector.models.disk_watcher import DiskWatcher
 from inspector.models.jobs import Job
 from inspector.models.policies.rows import OWN_OUTPUT
@@ -63,7 +64,8 @@ class PolicyDesk(QObject):
     def saved(self) -> RulesetFiles:
         """The ruleset as it stands on disk. It is kept out of the undo history."""
         files = self.setup.files
-        return self._saved.setdefault(files.path, files)
+        # A scenario's ruleset is saved with the scenario, so it never counts as edited.
+        return files if is_embedded(files.sources) else self._saved.setdefault(files.path, files)
 
     @property
     def ruleset(self) -> Ruleset:
@@ -109,7 +111,7 @@ class PolicyDesk(QObject):
         saved = self.saved
         if saved.path != self._watched:
             self._watched = saved.path
-            self._watcher.watch(() if saved.is_bundled else saved.watched)
+            self._watcher.watch(() if saved.is_homeless else saved.watched)
         if self._disk_is_ahead and not self.is_edited:
             self._check_disk()
         self.changed.emit()

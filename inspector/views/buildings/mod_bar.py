@@ -53,7 +53,7 @@ class ModBar(LiveView):
             self.open.setFocus()
         self.revert.setEnabled(desk.is_edited)
         for action in (self._add, self._reload):
-            action.setEnabled(bool(paths))
+            action.setEnabled(bool(paths) and not desk.setup.embedded)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         if not self._desk.is_edited or may_discard(self, self._desk.title):
@@ -71,16 +71,16 @@ class ModBar(LiveView):
         desk = self._desk
         # This enters a value still being typed, also where a click gives a button no focus.
         self.save.setFocus()
-        if not desk.is_edited and not desk.saved.is_bundled:
+        if not desk.is_edited and not desk.saved.is_homeless:
             self.workspace.notified.emit(f"{desk.title} has no unsaved tuning.", False)
             return
         if not (edited := desk.edited_files()):
             return
         changes = difference(desk.saved, edited)
-        if not desk.saved.is_bundled:
+        if not desk.saved.is_homeless:
             DifferenceDialog(self, changes, partial(desk.save, desk.saved, edited)).open()
         elif changes:
-            note = "The bundled set is saved as a copy, in a folder that you choose next."
+            note = "This set is saved as a copy, in a folder that you choose next."
             DifferenceDialog(self, changes, partial(self._save_copy, edited), note).open()
         else:
             self._save_copy(edited)

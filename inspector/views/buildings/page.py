@@ -1,5 +1,6 @@
 """Puts the ranking, the chosen building's details, the gauges and the tuning together."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -56,6 +57,9 @@ class BuildingsPage(LiveView):
         side = boxed(controls)
         side.setFixedWidth(_SIDE_LETTERS * self.fontMetrics().averageCharWidth())
         self.setLayout(row(main, side, spacing=0))
+
+    def open_file(self, path: Path) -> None:
+        self.bar.open_paths([path])
 
     def _build_curve(self) -> "CurveView":
         from inspector.views.buildings.curve import CurveView

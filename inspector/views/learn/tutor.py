@@ -1,7 +1,7 @@
 """Plays a lesson on the real window, and puts the user's own work back afterwards."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -24,6 +24,14 @@ if TYPE_CHECKING:
 _ACTING_MS, _WATCHING_MS = 10, 150
 _PATIENCE = 30
 """How many looks, with no job running, a control has in which to appear."""
+
+
+class _OwnWork(NamedTuple):
+    snapshot: Snapshot
+    page: int
+    following: Following
+    classic: bool
+    dock_widths: list[int]
 
 
 class _Ring(QWidget):
@@ -56,7 +64,7 @@ class Tutor(QToolBar):
         self._path = Path()
         self._queue: list[Action] = []
         self._misses = 0
-        self._own_work: tuple[Snapshot, int, Following, bool] | None = None
+        self._own_work: _OwnWork | None = None
         self.ring = _Ring(window)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
@@ -106,7 +114,10 @@ class Tutor(QToolBar):
         window, workspace = self._window, self._workspace
         if self._own_work is None:
             page, following = window.tabs.currentIndex(), window.follower.mode
-            self._own_work = (workspace.snapshot(), page, following, workspace.preferences.classic)
+            widths = [dock.width() for dock in window.docks]
+            self._own_work = _OwnWork(
+                workspace.snapshot(), page, following, workspace.preferences.classic, widths
+            )
             window.follower.follow(Following.OFF)
             workspace.history.set_aside()
         self.lesson, self._path = lesson, path
@@ -116,16 +127,18 @@ class Tutor(QToolBar):
     def leave(self) -> None:
         if self._own_work is None:
             return
-        (snapshot, page, following, classic), self._own_work = self._own_work, None
+        (snapshot, page, following, classic, widths), self._own_work = self._own_work, None
         self.lesson, self._queue = None, []
         self._timer.stop()
         self.ring.hide()
         self.hide()
         self._workspace.restore(snapshot)
         self._workspace.history.take_back_up()
+        self._workspace.changed.emit()
         self._workspace.preferences.classic = classic
         self._window.tabs.setCurrentIndex(page)
         self._window.follower.follow(following)
+        self._window.resizeDocks(self._window.docks, widths, Qt.Orientation.Horizontal)
 
     def go_to(self, place: int) -> None:
         """Every step starts from a fresh example, so it works whatever came before."""

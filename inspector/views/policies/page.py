@@ -1,5 +1,6 @@
 """Puts the faces, the sliders and the chosen slider's details together."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -74,6 +75,9 @@ class PoliciesPage(LiveView):
         self.lint.refresh()
         desk.changed.connect(self._name_chosen)
         self._name_chosen()
+
+    def open_file(self, path: Path) -> None:
+        self.bar.open_ruleset(path)
 
     def _name_chosen(self) -> None:
         table, metrics = self.desk.table, self.chosen.fontMetrics()

@@ -56,7 +56,7 @@ class RulesetBar(LiveView):
         menu.addAction("A Ruleset's &Folder…", self._ask_for_folder)
         menu.addAction("&One File…", self._ask_for_file)
         menu.addAction("The &Bundled Policies", partial(self.open_ruleset, None))
-        if not desk.saved.is_bundled:
+        if not desk.saved.is_homeless:
             menu.addAction("&Reload", partial(self.open_ruleset, desk.saved.path))
         menu.addSeparator()
         chosen = [
@@ -101,14 +101,14 @@ class RulesetBar(LiveView):
         files, notes = desk.setup.files, []
         if errors := [f for f in lint(files.ruleset) if f.severity is Severity.ERROR]:
             notes.append(f"Freeciv will refuse this ruleset: {errors[0].message}.")
-        save = partial(self._save_copy if desk.saved.is_bundled else desk.save, files)
+        save = partial(self._save_copy if desk.saved.is_homeless else desk.save, files)
         if desk.saved.is_bundled:
             notes.append(
                 "The bundled policies are saved as a copy, in a folder that you choose next."
             )
         if desk.is_edited:
             DifferenceDialog(self, difference(desk.saved, files), save, " ".join(notes)).open()
-        elif desk.saved.is_bundled:
+        elif desk.saved.is_homeless:
             save()
         else:
             self.workspace.notified.emit(f"{desk.title} has no unsaved edits.", False)

@@ -28,6 +28,7 @@ class DifferenceDialog(QDialog):
         self.text.setAccessibleName("The changes")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.setTabStopDistance(2 * self.text.fontMetrics().horizontalAdvance(" "))
         self.text.setPlainText(difference)
         _DiffColours(self.text.document())
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

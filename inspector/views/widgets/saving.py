@@ -14,7 +14,9 @@ from inspector.models.workspace import Workspace
 def ask_where(parent: QWidget, suggestion: str, kind: str) -> Path | None:
     """``kind`` names the format for the dialog, and ``suggestion`` gives its ending."""
     ending = Path(suggestion).suffix
-    name, _ = QFileDialog.getSaveFileName(parent, "Export", suggestion, f"{kind} (*{ending})")
+    name, _ = QFileDialog.getSaveFileName(
+        parent, f"Save as {kind}", suggestion, f"{kind} (*{ending})"
+    )
     return Path(name) if name else None
 
 

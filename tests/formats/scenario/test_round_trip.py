@@ -19,9 +19,10 @@ from inspector.formats.c2c.saving import retuned
 from inspector.formats.civ2.rules import default_rules
 from inspector.formats.files import write_atomically
 from inspector.formats.freeciv.reader import read_ruleset, with_sources
+from inspector.formats.rewriting import is_embedded
 from inspector.formats.scenario.arrays import STATE
 from inspector.formats.scenario.file import SANDBOX, read_scenario, scenario_bytes
-from inspector.formats.scenario.mods import Buildings, Policies, is_embedded
+from inspector.formats.scenario.mods import Buildings, Policies
 from inspector.formats.scenario.signature import is_scenario
 from inspector.formats.scenario.tuning import embedded_picture
 from inspector.formats.world.tuning_file import read_tuning
@@ -138,7 +139,12 @@ def test_it_opens_without_its_files_and_names_no_folder(tmp_path):
     # Saving what was opened needs no file either.
     after = reopened(opened(data, tmp_path), tmp_path)
     ruleset, mod = after.policies.files, after.buildings.mod
-    assert [is_embedded(one) for one in (ruleset, mod, files, buildings.mod)] == [1, 1, 0, 0]
+    assert [is_embedded(one.sources) for one in (ruleset, mod, files, buildings.mod)] == [
+        1,
+        1,
+        0,
+        0,
+    ]
     assert not any(path.is_absolute() for path in (*ruleset.sources, *mod.sources, *mod.paths))
     assert len(ruleset.ruleset.multipliers) == 2
     assert [finding.message for finding in ruleset.unread] == [files.unread[0].message]
