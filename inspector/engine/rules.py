@@ -61,6 +61,7 @@ class Advance(IntEnum):
 class Building(IntEnum):
     PALACE = 1
     BARRACKS = 2
+    GRANARY = 3
     TEMPLE = 4
     MARKETPLACE = 5
     LIBRARY = 6
@@ -96,6 +97,7 @@ TRANSPORTER = 35
 
 
 class Wonder(IntEnum):
+    PYRAMIDS = 0
     HANGING_GARDENS = 1
     COLOSSUS = 2
     ORACLE = 5

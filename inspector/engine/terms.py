@@ -1,6 +1,15 @@
 """A figure with the terms that it is made of."""
 
+from typing import Literal, NamedTuple
+
 from msgspec import Struct
+
+
+class Lead(NamedTuple):
+    """Where a figure comes from: a slider, a property or its building by name, or a square."""
+
+    page: Literal["policies", "buildings", "world"]
+    key: str | tuple[int, int]
 
 
 class Term(Struct, frozen=True):
@@ -11,3 +20,4 @@ class Term(Struct, frozen=True):
     note: str = ""
     parts: tuple["Term", ...] = ()
     icon: str = ""
+    lead: Lead | None = None

@@ -1,26 +1,31 @@
-"""The bundled example empire, whose map is drawn in letters."""
+"""The bundled example empire, which stands on the default world.
+
+What its cities read from their squares at turn 0 is bundled too, so that the first window
+generates nothing. Scenarios refer to this empire without holding it, so it must never change.
+"""
 
 from functools import cache
 
+import msgspec
 from msgspec import Struct
 
 from inspector.engine.empire.game import NOWHERE, City, Civ, Game, Rates, Route, Unit
-from inspector.engine.empire.tiles import OCEAN, RIVER, Map, Position, Works
+from inspector.engine.empire.world_map import Square, position_of
 from inspector.engine.happiness.inputs import Ruler, Specialist
 from inspector.engine.rules import Government, Rules
+from inspector.engine.scenario.reign import EXAMPLE_HOME
+from inspector.engine.scenario.standing import Land, Settlement, chart
 from inspector.formats.bundled import resource
 from inspector.formats.civ2.rules import default_rules
 from inspector.formats.files import parse_toml, validated
 
-_TERRAIN_LETTERS = "dpgfhmtasj."
-_WORKS = {"r": Works.ROAD, "i": Works.ROAD | Works.IRRIGATION, "m": Works.ROAD | Works.MINE}
-_UNEXPLORED = "?"
+LAND_FILE = resource("examples/land.json")
 _PLAYER = 1
 
 
 class _City(Struct, forbid_unknown_fields=True):
     name: str
-    at: Position
+    at: Square
     worked: frozenset[int]
     owner: int = _PLAYER
     entertainers: int = 0
@@ -28,7 +33,7 @@ class _City(Struct, forbid_unknown_fields=True):
     buildings: tuple[str, ...] = ()
     wonders: tuple[str, ...] = ()
     garrison: tuple[str, ...] = ()
-    away: tuple[tuple[str, Position], ...] = ()
+    away: tuple[str, ...] = ()
     routes: tuple[str, ...] = ()
     in_disorder: bool = False
 
@@ -43,25 +48,14 @@ class _Civ(Struct, forbid_unknown_fields=True):
 
 class _Empire(Struct, forbid_unknown_fields=True):
     difficulty: str
-    turn: int
-    seed: int
-    terrain: str
-    works: str
     civs: tuple[_Civ, ...]
     cities: tuple[_City, ...]
 
 
-def _draw_map(empire: _Empire) -> Map:
-    rows = empire.terrain.split()
-    sites = {(x // 2, y) for x, y in (city.at for city in empire.cities)}
-    cells = bytearray()
-    for y, (grounds, marks) in enumerate(zip(rows, empire.works.split(), strict=True)):
-        for column, (ground, mark) in enumerate(zip(grounds, marks, strict=True)):
-            terrain = _TERRAIN_LETTERS.index(ground.lower())
-            works = Works.CITY if (column, y) in sites else _WORKS.get(mark, 0)
-            seen = 0xFF ^ (mark == _UNEXPLORED) << _PLAYER
-            cells.extend((terrain | RIVER * ground.isupper(), works, 0, terrain != OCEAN, seen, 0))
-    return Map(2 * len(rows[0]), len(rows), flat=True, seed=empire.seed, cells=bytes(cells))
+@cache
+def example_towns() -> dict[int, Settlement]:
+    lands = msgspec.json.decode(LAND_FILE.read_bytes(), type=list[Land])
+    return {slot: Settlement(land, land) for slot, land in enumerate(lands)}
 
 
 def _found(slot: int, city: _City, empire: _Empire, rules: Rules) -> City:
@@ -71,7 +65,7 @@ def _found(slot: int, city: _City, empire: _Empire, rules: Rules) -> City:
         slot=slot,
         name=city.name,
         owner=city.owner,
-        position=city.at,
+        position=position_of(city.at),
         size=len(city.worked) + city.entertainers,
         worked=city.worked,
         specialists=(Specialist.ENTERTAINER,) * city.entertainers,
@@ -79,6 +73,7 @@ def _found(slot: int, city: _City, empire: _Empire, rules: Rules) -> City:
         routes=tuple(Route(cities.index(partner)) for partner in city.routes),
         food_box=city.food_box,
         in_disorder=city.in_disorder,
+        size_limit=example_towns()[slot].size_limit,
     )
 
 
@@ -86,8 +81,9 @@ def _raise_units(empire: _Empire, rules: Rules) -> tuple[Unit, ...]:
     kinds = [kind.name for kind in rules.units]
     units: list[Unit] = []
     for home, city in enumerate(empire.cities):
-        for name, position in (*((name, city.at) for name in city.garrison), *city.away):
-            units.append(Unit(len(units), kinds.index(name), city.owner, position, home))
+        for names, position in ((city.garrison, position_of(city.at)), (city.away, None)):
+            for name in names:
+                units.append(Unit(len(units), kinds.index(name), city.owner, position, home))
     return tuple(units)
 
 
@@ -107,14 +103,14 @@ def example_game() -> Game:
         )
         for owner, civ in enumerate(empire.civs)
     )
+    cities = tuple(_found(slot, city, empire, rules) for slot, city in enumerate(empire.cities))
     return Game(
         rules=rules,
-        map=_draw_map(empire),
+        map=chart(EXAMPLE_HOME, ((c.position, example_towns()[c.slot].land) for c in cities)),
         difficulty=rules.difficulties.index(empire.difficulty),
         civs=civs,
         rates=tuple(civ.rates for civ in empire.civs),
-        cities=tuple(_found(slot, city, empire, rules) for slot, city in enumerate(empire.cities)),
+        cities=cities,
         units=_raise_units(empire, rules),
         wonders=tuple(built.get(wonder.name, NOWHERE) for wonder in rules.wonders),
-        turn=empire.turn,
     )

@@ -8,6 +8,7 @@ from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from inspector.engine.empire.changes import Change
 from inspector.engine.happiness.sandbox import SandboxCity
+from inspector.engine.scenario.reign import Reign
 
 if TYPE_CHECKING:
     from inspector.models.buildings.setup import BuildingSetup
@@ -20,7 +21,9 @@ class Document(Struct, frozen=True):
 
     sandbox: SandboxCity
     changes: tuple[Change, ...] = ()
-    """The what-ifs on top of the open game."""
+    """The what-ifs on top of the open save."""
+    reign: Reign = Reign()
+    """The cities on the world, which are the open game while no save is."""
     policies: "PolicySetup | None" = None
     """This and the next parts are None until their page is used, so that start-up is short."""
     buildings: "BuildingSetup | None" = None
@@ -82,6 +85,10 @@ class History(QObject):
             self.mid_gesture = control is not None
             self.stack.push(_Edit(self, text, part, (before, value), gesture))
             self.mid_gesture = False
+
+    def amend(self, part: str, value: object) -> None:
+        """Replace a part without an undo step."""
+        self._replace(part, value)
 
     def end_gesture(self) -> None:
         self._gestures += 1

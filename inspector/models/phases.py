@@ -3,14 +3,16 @@
 from msgspec import Struct
 from PySide6.QtCore import QObject
 
+from inspector.engine.empire.world_map import square_of
 from inspector.engine.happiness.analysis import BASE, Analysis, Phase
 from inspector.engine.happiness.cause import Cause, condensed
 from inspector.engine.happiness.classic import ClassicRow, classic_rows
 from inspector.engine.happiness.faces import Face, census, faces, worker_faces
 from inspector.engine.happiness.normalise import Mood
-from inspector.engine.terms import Term
+from inspector.engine.terms import Lead, Term
 from inspector.engine.words import plain
 from inspector.models.table import Cell, Column, RowTable
+from inspector.models.workspace import Workspace
 
 
 class PhaseRow(Struct, frozen=True):
@@ -48,11 +50,28 @@ class PhaseModel(RowTable[PhaseRow]):
         self.set_rows(rows)
 
 
-def cause_terms(analysis: Analysis) -> tuple[Term, ...]:
+def lead_of(cause: Cause, workspace: Workspace) -> Lead | None:
+    """A city on the world owes its size to its squares."""
+    if cause.source in ("policy", "property"):
+        return Lead("policies" if cause.source == "policy" else "buildings", cause.name)
+    city = workspace.survey.realm.cities.get(workspace.selection)
+    if cause.source == "size" and city and workspace.standing:
+        return Lead("world", square_of(city.position))
+    return None
+
+
+def cause_terms(workspace: Workspace) -> tuple[Term, ...]:
     """Every cause in full, in the order of the phases."""
     return tuple(
-        Term(c.name, "" if c.absent else c.amount or "idle", c.note, icon=c.source)
-        for phase in analysis.phases
+        Term(
+            c.name,
+            "" if c.absent else c.amount or "idle",
+            c.note,
+            (),
+            c.source,
+            lead_of(c, workspace),
+        )
+        for phase in workspace.subject.analysis.phases
         for c in phase.causes
     )
 

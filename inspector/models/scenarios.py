@@ -7,61 +7,62 @@ from msgspec import structs
 
 from inspector.engine.ecology.life.timeline import follow
 from inspector.engine.progress import Progress
+from inspector.engine.scenario.reign import Reign
+from inspector.formats.c2c.reader import bundled_mod
 from inspector.formats.rewriting import EMBEDDED
 from inspector.formats.scenario.file import Scenario, read_scenario, scenario_bytes
 from inspector.formats.scenario.mods import Buildings, Policies
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.models.buildings.setup import BuildingSetup
 from inspector.models.history import Document
-from inspector.models.policies.setup import PolicySetup
+from inspector.models.policies.setup import PolicySetup, untouched_policies
 from inspector.models.source import source_from
-from inspector.models.workspace import Snapshot, Workspace
+from inspector.models.workspace import SANDBOX, Snapshot, Workspace
 from inspector.models.world.desk import WorldDesk
-from inspector.models.world.setup import WorldSetup
+from inspector.models.world.setup import WorldSetup, with_cities
 
 
 def _buildings(workspace: Workspace, setup: BuildingSetup) -> Buildings | None:
-    if desk := workspace.findChild(BuildingDesk):
-        return (
-            Buildings(desk.saved, desk.catalogue.tunings, setup.cities)
-            if desk.saved.sources
-            else None
-        )
-    return Buildings(setup.embedded, setup.tunings, setup.cities) if setup.embedded else None
+    desk = workspace.findChild(BuildingDesk)
+    if desk and desk.saved.sources:
+        return Buildings(desk.saved, desk.catalogue.tunings, setup.cities)
+    mod = setup.embedded if setup.paths else bundled_mod()
+    return Buildings(mod, setup.tunings, setup.cities) if mod else None
 
 
 def packer(workspace: Workspace) -> Callable[[Progress], bytes]:
     """Take the present state now, for packing on any thread."""
-    document, policies, world = (
-        workspace.document,
-        workspace.document.policies,
-        workspace.document.world,
-    )
+    document, desk = workspace.document, workspace.findChild(WorldDesk)
+    world = document.world or (desk.setup if desk and document.reign != Reign() else None)
+    world = world and with_cities(world, workspace.source, document)
+    policies, buildings = document.policies, document.buildings
+    if world and world.plan.tenants:
+        # The cities must go on by the same rules when a later release bundles others.
+        policies, buildings = policies or untouched_policies(), buildings or BuildingSetup()
     scenario = Scenario(
         workspace.source.files,
         document.sandbox,
         document.changes,
         workspace.selection,
         workspace.every_civ,
-        Policies(policies.files, policies.positions, policies.granted, policies.applied)
-        if policies
-        else None,
-        _buildings(workspace, document.buildings) if document.buildings else None,
+        Policies(**structs.asdict(policies)) if policies else None,
+        _buildings(workspace, buildings) if buildings else None,
+        reign=document.reign,
     )
-    world_desk = workspace.findChild(WorldDesk)
-    in_view = world_desk.timeline if world_desk else None
+    in_view, as_opened = desk.timeline if desk else None, workspace.source.survey.game
 
     def pack(progress: Progress) -> bytes:
         timeline = None
         if world:
             # What is in view can lag behind the last edit, or the page may never have been shown.
-            known = (
-                each
-                for each in (in_view, world.start)
-                if each and each.run.request == world.request
-            )
+            known = (t for t in (in_view, world.start) if t and t.run.request == world.request)
             timeline = follow(world.run, world.turn, next(known, None), progress)
-        return scenario_bytes(structs.replace(scenario, world=timeline), progress)
+        game = timeline.state.tenancy.game if timeline and timeline.state.tenancy else as_opened
+        is_there = scenario.selection in (SANDBOX, *(city.slot for city in game.cities))
+        selection = scenario.selection if is_there else None
+        return scenario_bytes(
+            structs.replace(scenario, world=timeline, selection=selection), progress
+        )
 
     return pack
 
@@ -71,21 +72,25 @@ def _building_setup(stored: Buildings) -> BuildingSetup:
     mod = structs.replace(
         stored.mod, paths=stored.mod.paths or (EMBEDDED / "the scenario's buildings",)
     )
-    return BuildingSetup(tuple(map(str, mod.paths)), stored.tunings, stored.cities, mod)
+    names = tuple(map(str, mod.paths))
+    return BuildingSetup(names, stored.tunings, stored.cities, mod, mod.catalogue)
 
 
 def unpack(path: Path, progress: Progress) -> Snapshot:
     scenario = read_scenario(path, progress)
-    policies, world = scenario.policies, scenario.world
+    source, timeline = source_from(scenario.game), scenario.world
     document = Document(
         scenario.sandbox,
         scenario.changes,
-        PolicySetup(policies.files, policies.positions, policies.granted, policies.applied)
-        if policies
-        else None,
+        scenario.reign,
+        PolicySetup(**structs.asdict(scenario.policies)) if scenario.policies else None,
         _building_setup(scenario.buildings) if scenario.buildings else None,
-        WorldSetup(world.run.request, plan=world.plan, turn=world.turn, start=world)
-        if world
-        else None,
     )
-    return Snapshot(source_from(scenario.game), document, scenario.selection, scenario.every_civ)
+    standing = None
+    if timeline:
+        world = WorldSetup(timeline.run.request, plan=timeline.plan, turn=timeline.turn)
+        plan = with_cities(world, source, structs.replace(document, world=world)).plan
+        start = structs.replace(timeline, plan=plan)
+        document = structs.replace(document, world=structs.replace(world, start=start))
+        standing = timeline.state.tenancy if plan.tenants else None
+    return Snapshot(source, document, scenario.selection, scenario.every_civ, standing)

@@ -6,9 +6,11 @@ from msgspec import Struct, structs
 
 from inspector.engine.empire.survey import Survey
 from inspector.engine.progress import Progress, unwatched
+from inspector.engine.scenario.standing import Standing
 from inspector.formats.civ2.gathering import GameFiles, gather
 from inspector.formats.civ2.opening import Opened, doubts, open_game
 from inspector.formats.civ2.rules import rules_file
+from inspector.formats.example import example_towns
 from inspector.formats.files import blame
 
 EXAMPLE = GameFiles("Example empire", None)
@@ -31,6 +33,8 @@ class Source(Struct, frozen=True):
     notes: tuple[str, ...]
     files: GameFiles
     opened: Opened
+    standing: Standing | None = None
+    """The example's cities at turn 0. A save has none."""
 
     @property
     def title(self) -> str:
@@ -63,7 +67,8 @@ def _analysed(files: GameFiles, progress: Progress) -> Source:
         progress(done / len(survey.game.cities))
         survey.report(city.slot)
     choices = Choices(None, files.player, files.difficulty)
-    return Source(None, survey, choices, doubts(opened, survey), files, opened)
+    standing = Standing(opened.game, example_towns()) if files.data is None else None
+    return Source(None, survey, choices, doubts(opened, survey), files, opened, standing)
 
 
 def _choosing(files: GameFiles, choices: Choices) -> GameFiles:

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 from PySide6.QtCore import QObject, Signal
 
-from inspector.engine.empire.changes import Change, apply_changes, with_changes
+from inspector.engine.empire.changes import Change, apply_changes, fitting, with_changes
 from inspector.engine.empire.game import Game
 from inspector.engine.empire.household import Laws, lone_city_under
 from inspector.engine.empire.news import News, digest, is_same_game, news_between
@@ -15,6 +15,7 @@ from inspector.engine.errors import InputError
 from inspector.engine.happiness.analysis import Analysis, Status, analyse
 from inspector.engine.happiness.inputs import CityInputs
 from inspector.engine.happiness.sandbox import SandboxCity, bapedi, edit
+from inspector.engine.scenario.standing import Standing
 from inspector.engine.words import counted
 from inspector.formats.civ2.rules import default_rules
 from inspector.models.history import Document, History
@@ -44,6 +45,8 @@ class Snapshot(Struct, frozen=True):
     selection: int | None = None
     """None stands for the worst city."""
     every_civ: bool = False
+    standing: Standing | None = None
+    """The cities on the world at the turn in view, if those are not the source's."""
 
 
 class Pinned(Struct, frozen=True):
@@ -64,6 +67,8 @@ class Workspace(QObject):
     opened = Signal()
     notified = Signal(str, bool)
     """A message for the banner, and whether it reports a problem. An empty one clears it."""
+    led = Signal(object)
+    """The user wants to see what a :class:`Lead` points to."""
 
     def __init__(self, parent: QObject, preferences: Preferences) -> None:
         super().__init__(parent)
@@ -74,9 +79,10 @@ class Workspace(QObject):
         self.loader = Job(self)
         self.loader.finished.connect(self.adopt)
         self.loader.failed.connect(self.report_problem)
-        self.source = start.source
+        self.source, self.standing = start.source, start.source.standing
         self.pinned: Pinned | None = None
-        self.survey = self.source.survey
+        self.loaded = self.survey = self.source.survey
+        """The first is without the what-ifs and the policies."""
         self.every_civ = False
         self.news: tuple[News, ...] | None = None
         """What changed with the last save that was followed."""
@@ -105,6 +111,18 @@ class Workspace(QObject):
     def game(self) -> Game:
         return self.survey.game
 
+    @property
+    def turn(self) -> int:
+        """That of the cities on the world. A save knows no turn but its own, which is 0 here."""
+        return self.standing.game.turn if self.standing else 0
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        """The what-ifs of this turn."""
+        if self.standing is None:
+            return self.document.changes
+        return fitting(self.document.reign.changes_at(self.turn), self.loaded.game)
+
     def listed(self) -> list[CityReport]:
         return self.survey.reports(self.every_civ)
 
@@ -129,9 +147,7 @@ class Workspace(QObject):
     def subject(self) -> Subject:
         if self.selection == SANDBOX:
             return self._sandbox_subject
-        now, then = (
-            (self._preview, self.survey) if self._preview else (self.survey, self.source.survey)
-        )
+        now, then = (self._preview, self.survey) if self._preview else (self.survey, self.loaded)
         report, before = now.report(self.selection), then.report(self.selection).analysis
         differs = before.city != report.analysis.city
         return Subject(report.city.name, report.analysis, report, before if differs else None)
@@ -148,9 +164,13 @@ class Workspace(QObject):
         """Read a save, or the example, in the background. A bad file changes nothing."""
         self.loader.start(lambda progress: load_source(path, progress, choices))
 
+    def _rest_on(self, source: Source, standing: Standing | None) -> None:
+        self.source, self.standing = source, standing
+        self.loaded = self.survey = source.survey
+
     def _take(self, source: Source) -> None:
         """What-ifs belong to the game that they were made on."""
-        self.source, self.survey = source, source.survey
+        self._rest_on(source, source.standing)
         self._selection = self.last_city = SANDBOX
         self.blockSignals(True)
         self.history.reset("changes", ())
@@ -168,21 +188,29 @@ class Workspace(QObject):
             self.notified.emit(" ".join(source.notes), False)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.source, self.document, self.selection, self.every_civ)
+        return Snapshot(self.source, self.document, self.selection, self.every_civ, self.standing)
 
     def restore(self, snapshot: Snapshot) -> None:
         self.loader.cancel()
-        self.source, self.survey = snapshot.source, snapshot.source.survey
+        self._rest_on(snapshot.source, snapshot.standing or snapshot.source.standing)
         self._selection = self.last_city = SANDBOX
         self.blockSignals(True)
         self.history.load(snapshot.document)
         self.blockSignals(False)
         self.every_civ, self.news = snapshot.every_civ, None
         self._point_at(self._worst_city())
-        if snapshot.selection is not None:
+        if snapshot.selection in (SANDBOX, *self.survey.realm.cities):
             self._point_at(snapshot.selection)
         self.opened.emit()
         self.changed.emit()
+
+    def show_standing(self, standing: Standing | None) -> None:
+        """Take the cities as the world has them now. With None, the example is as it was opened."""
+        standing = standing or self.source.standing
+        if standing is not self.standing:
+            self.standing = standing
+            self._resurvey()
+            self.changed.emit()
 
     def pin(self) -> None:
         title = f"{self.source.title}, turn {self.game.turn}"
@@ -219,28 +247,63 @@ class Workspace(QObject):
 
     def what_if(self, new: Sequence[Change], text: str = "", control: str | None = None) -> None:
         """Add changes as one undo step, which is called ``text`` or after the first of them."""
-        loaded = self.source.survey
-        changes = with_changes(loaded.realm, self.document.changes, new)
-        self.history.edit(text or f"“{new[0].describe(loaded.game)}”", "changes", changes, control)
+        changes = with_changes(self.loaded.realm, self.changes, new)
+        self._put_changes(text or f"“{new[0].describe(self.loaded.game)}”", changes, control)
+
+    def _put_changes(
+        self, text: str, changes: tuple[Change, ...], control: str | None = None
+    ) -> None:
+        if self.standing:
+            reign = self.document.reign.with_changes(self.turn, changes)
+            self.history.edit(
+                text + f" at turn {self.turn}" * bool(self.turn), "reign", reign, control
+            )
+        else:
+            self.history.edit(text, "changes", changes, control)
 
     def take_back(self, unwanted: Sequence[Change]) -> None:
-        changes = tuple(change for change in self.document.changes if change not in unwanted)
-        self.history.edit(f"take back {counted(len(unwanted), 'change')}", "changes", changes)
+        changes = tuple(change for change in self.changes if change not in unwanted)
+        self._put_changes(f"take back {counted(len(unwanted), 'change')}", changes)
 
     def _surveyed(self, changes: tuple[Change, ...]) -> Survey:
-        loaded = self.source.survey
+        loaded = self.loaded
         survey = self.survey.varied(apply_changes(loaded.realm, changes)) if changes else loaded
-        return survey.under(self._laws)
+        return survey.under(self._laws(survey))
 
-    @property
-    def _laws(self) -> Laws | None:
+    def _laws(self, survey: Survey) -> Laws | None:
+        """On the world, the faces show what the policies will be when this turn ends."""
         policies = self.document.policies
-        return policies.laws if policies and policies.applied else None
+        if not (policies and policies.applied):
+            return None
+        if self.standing is None:
+            return policies.programme.first
+        return policies.programme.at_turn_end(self.standing.policies, survey.realm)[0]
+
+    def _with_thresholds(self) -> Game:
+        """The example begins without any, which keeps the property engine out of start-up."""
+        standing, document = self.standing, self.document
+        if standing is None or (standing is self.source.standing and not document.buildings):
+            return self.source.survey.game
+        from inspector.engine.scenario.city_levels import with_thresholds
+        from inspector.models.charter import catalogue_of, settings_of
+
+        links = document.reign.links
+        return with_thresholds(standing, catalogue_of(document), settings_of(document), links)
+
+    def _resurvey(self) -> None:
+        game, as_opened = self._with_thresholds(), self.source.survey
+        if game != self.loaded.game:
+            self.loaded = self.survey = as_opened if game == as_opened.game else Survey(game)
+        self.survey = self._surveyed(self.changes)
+        if self.last_city not in (SANDBOX, *self.survey.realm.cities):
+            self.last_city = self._worst_city()
+            if self.selection != SANDBOX:
+                self._point_at(self.last_city)
 
     def preview(self, new: Sequence[Change]) -> None:
         """Show the selected city as it would be; with no changes, as it is."""
         if new or self._preview:
-            changes = with_changes(self.source.survey.realm, self.document.changes, new)
+            changes = with_changes(self.loaded.realm, self.changes, new)
             self._preview = self._surveyed(changes) if new else None
             self.previewed.emit()
 
@@ -285,9 +348,13 @@ class Workspace(QObject):
         # An undo must happen in plain sight.
         if part == "sandbox":
             self._point_at(SANDBOX)
-        elif part == "changes":
-            self.survey = self._surveyed(self.document.changes)
-            self._point_at(self.last_city)
+        elif part in ("changes", "reign"):
+            before = self.survey.game
+            self._resurvey()
+            if self.survey.game != before:
+                self._point_at(self.last_city)
         elif part == "policies":
-            self.survey = self.survey.under(self._laws)
+            self.survey = self.survey.under(self._laws(self.survey))
+        elif part == "buildings" and self._with_thresholds() != self.loaded.game:
+            self._resurvey()
         self.changed.emit()

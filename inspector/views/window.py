@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from inspector.engine.terms import Lead
 from inspector.formats.city_report import game_summary
 from inspector.formats.lessons import bundled_lessons
 from inspector.models.follower import Follower, Following
@@ -95,6 +96,7 @@ class MainWindow(QMainWindow):
         UndoKeys(self)
 
         workspace.notified.connect(self._notify)
+        workspace.led.connect(self._follow_lead)
         workspace.opened.connect(self._on_opened)
         workspace.changed.connect(self._refresh)
         self.filing.keeper.changed.connect(self._refresh)
@@ -195,6 +197,15 @@ class MainWindow(QMainWindow):
         self._dismiss()
         if self.workspace.game.is_bare_map:
             self.show_page("empire")
+        if self.workspace.document.world:
+            from inspector.models.world.desk import WorldDesk
+
+            WorldDesk.of(self.workspace)
+
+    def _follow_lead(self, lead: Lead) -> None:
+        self.show_page(lead.page)
+        page: Any = self.pages[lead.page].content
+        page.reveal(lead.key)
 
     def _dismiss(self) -> None:
         self.banner.show_cell(None)

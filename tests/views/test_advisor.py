@@ -42,7 +42,7 @@ def test_a_remedy_is_previewed_on_hover_and_applied_by_a_click(window, advisor):
         "; was 1 happy, 3 content, 4 unhappy"
         in column_texts(page(window, "happiness").panel.rows)[-1]
     )
-    assert window.workspace.document.changes == ()
+    assert window.workspace.changes == ()
     QApplication.sendEvent(remedies, QEvent(QEvent.Type.Leave))
     assert " riots" in verdict(window)
 
@@ -77,7 +77,7 @@ def test_an_empire_wide_change_moves_every_city_and_can_be_dragged_back(window, 
     assert window.city_list.tally.text() == "15 cities, 0 would riot"
     assert window.workspace.game.rates[1] == Rates(tax=2, science=1)
     drag(controls["Luxury"].slider, 0, 2)
-    assert window.workspace.document.changes == ()
+    assert window.workspace.changes == ()
     choose(controls["Government"], "Republic")
     assert controls["Luxury"].slider.maximum() == 8
 

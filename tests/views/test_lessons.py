@@ -112,7 +112,7 @@ def test_leaving_restores_the_users_work_and_its_undo(window, qtbot, tmp_path):
     assert window.workspace.snapshot() == before
     assert window.tabs.currentWidget() is window.pages["empire"]
     undo(window)
-    assert window.workspace.document.changes == ()
+    assert window.workspace.changes == ()
 
 
 @pytest.mark.parametrize(

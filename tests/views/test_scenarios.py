@@ -119,7 +119,7 @@ def test_undone_work_is_no_unsaved_work_and_new_starts_afresh(window, monkeypatc
     grow(window)
     monkeypatch.setattr(QMessageBox, "exec", lambda _: BUTTONS.Discard)
     shortcut(window, Qt.Key.Key_N)
-    assert (window.workspace.document.changes, window.isWindowModified()) == ((), False)
+    assert (window.workspace.changes, window.isWindowModified()) == ((), False)
 
 
 def test_a_damaged_scenario_leaves_the_open_work(window, tmp_path):

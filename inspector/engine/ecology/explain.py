@@ -130,6 +130,7 @@ def _climate(world: World, square: Reading) -> tuple[Account, Account]:
     where = f"GT {request.gt:g} × {polar:.3f} of the way from the pole to the equator"
     blended = ", blended with its neighbours" if world.tuning.variation.enabled else ""
     wind = "blows off the sea" if wetness["wind"] > 0 else "blows off the land or over mountains"
+    wind = wind if wetness["wind"] else "none reaches this square"
     near_sea = world.climate.relief.shore[square.y, square.x]
     coast = f"{square.band} land near the sea" if near_sea else "only for land near the sea"
     wording = {

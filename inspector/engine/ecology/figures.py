@@ -1,5 +1,7 @@
 """Figures about a whole world: its summary, the data of its plots, and its best city sites."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from msgspec import Struct
 
@@ -115,8 +117,13 @@ def food_curve(factor: float, highest: float = 150) -> tuple[Array, Array]:
     return bm, biomass.food_sites(bm, factor)
 
 
-def best_city_sites(world: World, count: int = 10, cleared: bool = False) -> list[CitySite]:
-    """The best first, with no square in two radii. ``cleared`` counts forest as cut to BM 60."""
+def best_city_sites(
+    world: World, count: int = 10, cleared: bool = False, taken: Iterable[tuple[int, int]] = ()
+) -> list[CitySite]:
+    """The best first, with no square in two radii or in that of a ``taken`` site.
+
+    ``cleared`` counts forest as cut to BM 60.
+    """
     sites, (height, width) = world.food_sites, world.grid.shape
     if cleared:
         bm = np.where(world.land, np.minimum(world.bm, biomass.BEST_BIOMASS), world.bm)
@@ -132,6 +139,14 @@ def best_city_sites(world: World, count: int = 10, cleared: bool = False) -> lis
 
     radius = np.array(CITY_RADIUS)
     overlapping = (radius[:, None] + radius).reshape(-1, 2)
+
+    def take(x: int, y: int) -> None:
+        rows, columns = y + overlapping[:, 1], (x + overlapping[:, 0]) % width
+        on_map = (rows >= 0) & (rows < height)
+        total[rows[on_map], columns[on_map]] = -1
+
+    for square in taken:
+        take(*square)
     found: list[CitySite] = []
     while len(found) < count:
         y, x = divmod(int(total.argmax()), width)
@@ -140,7 +155,5 @@ def best_city_sites(world: World, count: int = 10, cleared: bool = False) -> lis
         around = world.height[max(y - 1, 0) : y + 2].take(range(x - 1, x + 2), 1, mode="wrap")
         river = bool(world.features[y, x] & Feature.RIVER)
         found.append(CitySite(x, y, float(total[y, x]), bool(around.min() < 0), river))
-        rows, columns = y + overlapping[:, 1], (x + overlapping[:, 0]) % width
-        on_map = (rows >= 0) & (rows < height)
-        total[rows[on_map], columns[on_map]] = -1
+        take(x, y)
     return found

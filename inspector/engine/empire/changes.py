@@ -248,6 +248,17 @@ def _share_no_tile(game: Game, loaded: Realm, slots: Iterable[int]) -> Game:
     return game
 
 
+def fitting(changes: Iterable[Change], game: Game) -> tuple[Change, ...]:
+    """Without those for a city or an advance that another course or other rules have taken."""
+    slots = {NOWHERE, *(city.slot for city in game.cities)}
+    return tuple(
+        change
+        for change in changes
+        if getattr(change, "slot", NOWHERE) in slots
+        and getattr(change, "advance", 0) < len(game.rules.advances)
+    )
+
+
 def apply_changes(loaded: Realm, changes: Iterable[Change]) -> Game:
     """Apply in order, but the rates last, since their limit depends on the government."""
     game = loaded.game

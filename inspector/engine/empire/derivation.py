@@ -201,6 +201,11 @@ def _yield_text(amounts: Yield) -> str:
     return f"{amounts.food} food, {counted(amounts.shields, 'shield')}, {amounts.trade} trade"
 
 
+def change_text(added: Yield) -> str:
+    parts = zip(added, added._fields, strict=True)
+    return ", ".join(f"{signed(n)} {kind}" for n, kind in parts if n) or "nothing"
+
+
 def tile_story(report: CityReport, index: int) -> str:
     """One tile of the radius: what it yields, why, and what a click on it does."""
     home, slot = report.home, report.city.slot
@@ -213,12 +218,9 @@ def tile_story(report: CityReport, index: int) -> str:
         f"{tile_label(home, site, index)}: {_yield_text(tile_yield(tile, husbandry_of(home)))}"
     ]
     for name, added in tile_terms(tile, husbandry_of(home)):
-        parts = zip(added, added._fields, strict=True)
-        lines.append(
-            f"  {name}: {', '.join(f'{signed(n)} {kind}' for n, kind in parts if n) or 'nothing'}"
-        )
+        lines.append(f"  {name}: {change_text(added)}")
     if index == CENTRE:
-        action = "Always worked. Click to put the citizens back as in the save."
+        action = "Always worked. Click to put the citizens back as they were."
     elif index in home.city.worked:
         action = "Click to make this worker an entertainer."
     else:

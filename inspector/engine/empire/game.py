@@ -4,6 +4,7 @@ from msgspec import Struct, structs
 
 from inspector.engine.empire.tiles import Map, Position
 from inspector.engine.errors import InputError
+from inspector.engine.happiness.house_rules import NO_HOUSE_RULES, HouseRules
 from inspector.engine.happiness.inputs import Ruler, Specialist
 from inspector.engine.rules import Government, Rules
 from inspector.engine.words import find_name
@@ -81,6 +82,10 @@ class City(Struct, frozen=True, kw_only=True):
     stored: Stored | None = None
     layer: int = 0
     """The map that it stands on, as an index into :attr:`Game.maps`."""
+    size_limit: int | None = None
+    """What its land supports, on the generated world."""
+    local_rules: HouseRules = NO_HOUSE_RULES
+    """House rules that hold in this city alone."""
 
 
 class Game(Struct, frozen=True, kw_only=True):
@@ -107,7 +112,7 @@ class Game(Struct, frozen=True, kw_only=True):
 
     @property
     def is_bare_map(self) -> bool:
-        return self.version is None and not self.cities
+        return self.version is None and not self.cities and bool(self.map.cells)
 
     def map_of(self, thing: City | Unit) -> Map:
         return self.other_maps[thing.layer - 1] if thing.layer else self.map

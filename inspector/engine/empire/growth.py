@@ -14,6 +14,8 @@ def growth_block(home: Household) -> str | None:
     ):
         if city.size >= limit and building not in city.buildings:
             return f"no {home.rules.buildings[building].name}"
+    if city.size_limit is not None and city.size >= city.size_limit:
+        return "its land supports no more"
     return "the largest size" if city.size >= MAX_CITY_SIZE else None
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from inspector.engine.empire.army import Muster
 from inspector.engine.empire.game import City, Civ
-from inspector.engine.happiness.house_rules import NO_HOUSE_RULES, HouseRules
+from inspector.engine.happiness.house_rules import NO_HOUSE_RULES, HouseRules, joined
 from inspector.engine.happiness.inputs import CityInputs, Holdings, Luxury, Ruler, with_house_rules
 from inspector.engine.rules import Government, Rules
 
@@ -67,9 +67,11 @@ class Household(Struct, frozen=True):
         return Circumstances(self.holdings, self.civ.government, self.city.size, self.surroundings)
 
     def under(self, laws: Laws | None) -> "Household":
-        if laws is None or self.civ.ruler is Ruler.BARBARIAN:
+        local = self.city.local_rules
+        if not (laws or local.rules) or self.civ.ruler is Ruler.BARBARIAN:
             return self
-        return structs.replace(self, laws=laws, house_rules=laws.house_rules(self.circumstances))
+        rules = joined(laws.house_rules(self.circumstances), local) if laws else local
+        return structs.replace(self, laws=laws, house_rules=rules)
 
     def with_city(self, **fields: Any) -> "Household":
         city = structs.replace(self.city, **fields)

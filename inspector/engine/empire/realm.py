@@ -91,7 +91,7 @@ class Realm:
         return self._origin._roads(layer) if self._origin else Roads(self.game, layer)
 
     def _link(self, city: City, other: City) -> Link:
-        if city.layer != other.layer:
+        if city.layer != other.layer or not self.game.map.has_roads:
             return Link.NONE
         return self._roads(city.layer).link(city.owner, city.position, other.position)
 
@@ -195,8 +195,8 @@ class Realm:
     def _tiles(self, slot: int) -> tuple[Tile | None, ...]:
         if self._origin:
             return self._origin._tiles(slot)
-        land = self.game.map_of(self.cities[slot])
-        return tuple(place and land.tile(place) for place in self.radius(slot))
+        city = self.cities[slot]
+        return self.game.map_of(city).tiles_around(city.position)
 
     @cached_property
     def _worked_by(self) -> dict[_Spot, City]:

@@ -1,7 +1,7 @@
 """The map. Coordinates are isometric: x + y is even, east is x + 2 and south is y + 2."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
@@ -44,6 +44,15 @@ class Works(IntEnum):
     POLLUTION = 0x80
 
 
+class Ground(NamedTuple):
+    """What a square of the generated world yields, in place of its terrain's figures."""
+
+    food: int
+    wood: int
+    minerals: int
+    trade: int
+
+
 class Tile(NamedTuple):
     """``special`` is 0, 1 or 2; ``shield`` tells the two kinds of Grassland apart."""
 
@@ -53,6 +62,7 @@ class Tile(NamedTuple):
     river: bool
     works: int
     layer: int = 0
+    ground: Ground | None = None
 
 
 class Map(Struct, frozen=True, eq=False):
@@ -67,6 +77,8 @@ class Map(Struct, frozen=True, eq=False):
     """Which of the game's maps this is. All have the same size."""
     specials: bytes = b""
     """A byte a tile where a designer has placed the specials; otherwise ``seed`` places them."""
+
+    has_roads: ClassVar[bool] = True
 
     def locate(self, x: int, y: int) -> Position | None:
         """Wrap a position onto the map, or return None where there is no tile."""
@@ -111,6 +123,9 @@ class Map(Struct, frozen=True, eq=False):
 
     def radius(self, centre: Position) -> tuple[Position | None, ...]:
         return tuple(self.locate(centre[0] + dx, centre[1] + dy) for dx, dy in CITY_RADIUS)
+
+    def tiles_around(self, centre: Position) -> tuple[Tile | None, ...]:
+        return tuple(place and self.tile(place) for place in self.radius(centre))
 
     def _span(self, start: Position, end: Position) -> Position:
         dx = abs(start[0] - end[0])

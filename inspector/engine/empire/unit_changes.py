@@ -85,6 +85,10 @@ class SetAway(Change, frozen=True):
 class BringHome(Change, frozen=True):
     unit: Unit
 
+    @property
+    def slot(self) -> int:
+        return self.unit.home
+
     def apply(self, game: Game) -> Game:
         if self.unit not in game.units:
             return game

@@ -54,7 +54,14 @@ def _stages(tile: Tile, city: Husbandry) -> Iterator[tuple[str, int, int, int]]:
     paved = works & (Works.ROAD | Works.CITY)
     if tile.terrain == GRASSLAND and not tile.shield:
         shields = 0
-    yield tile_name(rules, tile), food, shields, trade
+    if ground := tile.ground:
+        yield "Food sites", ground.food, 0, 0
+        yield "Wood", ground.food, ground.wood, 0
+        food, shields, trade = ground.food, ground.wood + ground.minerals, ground.trade
+        yield "Minerals", food, shields, 0
+        yield "Paths, water and specials", food, shields, trade
+    else:
+        yield tile_name(rules, tile), food, shields, trade
 
     if tile.terrain == OCEAN:
         food += Building.HARBOR in city.buildings
@@ -62,6 +69,10 @@ def _stages(tile: Tile, city: Husbandry) -> Iterator[tuple[str, int, int, int]]:
         shields += Building.OFFSHORE_PLATFORM in city.buildings
         yield rules.buildings[Building.OFFSHORE_PLATFORM].name, food, shields, trade
         trade += city.colossus
+    elif ground:
+        shields = max(bool(is_city), shields)
+        yield "A city makes at least 1 shield", food, shields, trade
+        trade += city.colossus and trade > 0
     else:
         if is_city or works & Works.IRRIGATION:
             food += terrain.irrigation

@@ -116,8 +116,12 @@ class Analysis(Struct, frozen=True, dict=True):
         _run(self._causes, self.city.size, self.city.workers, phases=phases)
         return tuple(phases)
 
-    def riots_without(self, sources: Set[str]) -> bool:
-        kept = tuple(tuple(c for c in phase if c.source not in sources) for phase in self._causes)
+    def riots_without(self, sources: Set[str], name: str | None = None) -> bool:
+        """With a ``name``, the other causes from those sources stay."""
+        kept = tuple(
+            tuple(c for c in phase if c.source not in sources or name not in (None, c.name))
+            for phase in self._causes
+        )
         return _judge(self.city, _run(kept, self.city.size, self.city.workers)) is Status.RIOT
 
     @cached_property

@@ -22,7 +22,13 @@ def _plain(house: HouseRules) -> PhaseCauses:
     def causes(lever: Lever, note: str) -> _Causes:
         happy = lever is Lever.HAPPY
         return tuple(
-            Cause(rule.source, rule.name, note, rule.amount * happy, -rule.amount * (not happy))
+            Cause(
+                rule.source,
+                rule.name,
+                rule.note or note,
+                rule.amount * happy,
+                -rule.amount * (not happy),
+            )
             for rule in house.of(lever)
         )
 

@@ -1,7 +1,7 @@
 """Additions to Civilization II's rules, each of which shows as a cause of its own."""
 
 from enum import StrEnum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -40,6 +40,7 @@ class HouseRule(Struct, frozen=True):
     name: str
     good: Good | None = None
     source: str = "policy"
+    note: str = ""
 
 
 class HouseRules(Struct, frozen=True, dict=True, cache_hash=True):
@@ -88,3 +89,8 @@ class HouseRules(Struct, frozen=True, dict=True, cache_hash=True):
 
 
 NO_HOUSE_RULES = HouseRules()
+
+
+@lru_cache(maxsize=1024)
+def joined(first: HouseRules, second: HouseRules) -> HouseRules:
+    return HouseRules((*first.rules, *second.rules)) if second.rules else first

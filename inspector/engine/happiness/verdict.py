@@ -9,6 +9,7 @@ from inspector.engine.rules import Wonder
 from inspector.engine.words import counted, listed
 
 _COMFORTS = ("police-station", "suffrage")
+_HOUSE = ("policy", "property")
 
 
 class Remark(Struct, frozen=True):
@@ -28,7 +29,10 @@ def _blame(analysis: Analysis) -> str:
     deciding = [
         cause
         for cause in burdens
-        if not analysis.riots_without({cause.source, *_COMFORTS * (cause.source == "away")})
+        if not analysis.riots_without(
+            {cause.source, *_COMFORTS * (cause.source == "away")},
+            cause.name if cause.source in _HOUSE else None,
+        )
     ]
     if city.holdings.has_wonder_here(Wonder.SHAKESPEARE):
         # Only anger survives the Theatre, and size alone makes none.
@@ -43,7 +47,11 @@ def _blame(analysis: Analysis) -> str:
     named = deciding or burdens
     mostly = len(named) > 1 and weights[named[0]] > sum(weights[cause] for cause in named[1:])
     reasons = listed(phrases.get(c.source, c.name) for c in named[: 1 if mostly else None])
-    return f", {'mostly ' * mostly}because of {reasons}"
+    # A house rule is what a reader would least expect, so one that decides is never left out.
+    tipping = [c.name for c in deciding[1:] if mostly and c.source in _HOUSE]
+    return f", {'mostly ' * mostly}because of {reasons}" + f", tipped by {listed(tipping)}" * bool(
+        tipping
+    )
 
 
 def verdict(name: str, analysis: Analysis) -> str:

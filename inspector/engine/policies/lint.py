@@ -80,7 +80,10 @@ def _check_effects(ruleset: Ruleset) -> Iterator[Finding]:
     firsts: dict[object, Effect] = {}
     for effect in ruleset.effects:
         title = f"[{effect.section}]"
-        if effect.type and effect.type not in known:
+        if effect.feeds_a_property:
+            cause = f"has Civ Inspector's own type {effect.type}, which Freeciv would refuse"
+            yield warning(effect.place, f"{title} {cause}")
+        elif effect.type and effect.type not in known:
             yield unknown_word(
                 ruleset, effect.place, f"{title} has the", "effect type", effect.type, known
             )

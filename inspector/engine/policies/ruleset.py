@@ -9,7 +9,7 @@ from msgspec import Struct
 from inspector.engine.arithmetic import clamp, divide
 from inspector.engine.policies.findings import Finding, Place
 from inspector.engine.policies.requirements import Requirement, key
-from inspector.engine.policies.vocabulary import TYPES, Dialect
+from inspector.engine.policies.vocabulary import OWN_PREFIX, TYPES, Dialect
 
 MAX_STEPS = 10_000
 INT32 = range(-(2**31), 2**31)
@@ -77,7 +77,11 @@ class Effect(Struct, frozen=True):
 
     @property
     def is_known(self) -> bool:
-        return self.type in TYPES
+        return self.type in TYPES or self.feeds_a_property
+
+    @property
+    def feeds_a_property(self) -> bool:
+        return self.type.startswith(OWN_PREFIX)
 
     @property
     def output(self) -> str | None:

@@ -88,6 +88,9 @@ SWITCHES = _words("""Any_Government Capital_City Enable_Nuke Enable_Space Fanati
     SS_Component SS_Structural Size_Unlimit Victory""")
 """The on/off types that the server checks: on when their sum is positive."""
 
+OWN_PREFIX = "Property_"
+"""Our own types, which Freeciv lacks: ``Property_Crime`` adds to a city's crime each turn."""
+
 OUTPUTS = _words("Food Shield Trade Gold Luxury Science")
 RANGES = _words(
     "Local Tile CAdjacent Adjacent City Traderoute Continent Player Team Alliance World"
@@ -131,4 +134,6 @@ _SPELLINGS = {name.casefold(): name for name in (*TYPES, *KINDS, *RANGES)}
 
 def spelled(word: str) -> str:
     """Freeciv's spelling of a type, kind or range in any letter case. Other words are kept."""
+    if word.casefold().startswith(OWN_PREFIX.casefold()):
+        return word.title()
     return _SPELLINGS.get(word.casefold(), word)

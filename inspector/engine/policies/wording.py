@@ -61,6 +61,8 @@ def working(multiplier: Multiplier, effect: Effect, position: int) -> str:
 
 def meaning(effect: Effect) -> str:
     """What the effect's number counts, such as "gold lost"."""
+    if effect.feeds_a_property:
+        return f"{effect.type.partition('_')[2].replace('_', ' ').lower()} a turn"
     if effect.type in _MEANINGS:
         return _MEANINGS[effect.type].format(output=(effect.output or "all").lower())
     return effect.type + (f" for {effect.output.lower()}" if effect.output else "")

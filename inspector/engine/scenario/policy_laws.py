@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from inspector.engine.empire.household import Circumstances
+from inspector.engine.empire.household import Circumstances, Household
 from inspector.engine.happiness.house_rules import Good, HouseRule, HouseRules, Lever
-from inspector.engine.policies.evaluation import amount
+from inspector.engine.policies.evaluation import amount, contributions
 from inspector.engine.policies.requirements import Context, context_of, judge, key
 from inspector.engine.policies.ruleset import Effect, Positions, Ruleset
 from inspector.engine.policies.turns import is_locked
@@ -30,7 +30,12 @@ LEVERS = {
     "Output_Bonus": Lever.BONUS,
     "Output_Waste": Lever.WASTE,
 }
-"""Other effect types are tabulated, but not applied."""
+HEALTH, SMOKE_OF_SHIELDS, SMOKE_OF_PEOPLE = WORLD_TYPES = (
+    "Health_Pct",
+    "Pollu_Prod_Pct",
+    "Pollu_Pop_Pct",
+)
+"""These and our own types act on cities on the world. Others are tabulated, but not applied."""
 _PER_GOOD = (Lever.BONUS, Lever.WASTE)
 
 
@@ -91,6 +96,18 @@ def _reach(ruleset: Ruleset, granted: frozenset[str], city: Circumstances) -> _R
     return _Reach(locked, tuple(effects))
 
 
+class SideEffect(NamedTuple):
+    """What a policy does to a city on the world, beyond its faces and yields."""
+
+    type: str
+    policy: str
+    amount: int
+
+
+def acts_on_the_world(effect: Effect) -> bool:
+    return effect.type in WORLD_TYPES or effect.feeds_a_property
+
+
 class PolicyLaws(Struct, frozen=True, dict=True):
     """Every civ's sliders stand at ``positions``, except those that it may not move."""
 
@@ -106,10 +123,15 @@ class PolicyLaws(Struct, frozen=True, dict=True):
     def _by_reach(self) -> dict[_Reach, HouseRules]:
         return {}
 
+    def _in_force(self, reach: _Reach) -> Positions:
+        choices = zip(reach.locked, self.ruleset.defaults, self.positions, strict=True)
+        return tuple(default if locked else target for locked, default, target in choices)
+
+    def locked(self, city: Circumstances) -> tuple[bool, ...]:
+        return _reach(self.ruleset, self.granted, city).locked
+
     def _work_out(self, reach: _Reach) -> HouseRules:
-        ruleset = self.ruleset
-        choices = zip(reach.locked, ruleset.defaults, self.positions, strict=True)
-        positions = tuple(default if locked else target for locked, default, target in choices)
+        ruleset, positions = self.ruleset, self._in_force(reach)
         rules = []
         for index, good in reach.effects:
             effect = ruleset.scaled_effects[index]
@@ -124,3 +146,19 @@ class PolicyLaws(Struct, frozen=True, dict=True):
         if found is None:
             found = self._by_reach[reach] = self._work_out(reach)
         return found
+
+
+@lru_cache(maxsize=4096)
+def _side_effects(laws: PolicyLaws, city: Circumstances) -> tuple[SideEffect, ...]:
+    ruleset, positions = laws.ruleset, laws._in_force(_reach(laws.ruleset, laws.granted, city))
+    return tuple(
+        SideEffect(effect.type, ruleset.multipliers[effect.multiplier].rule_name, part.amount)
+        for part in contributions(ruleset, positions, city_context(city, laws.granted))
+        if acts_on_the_world(effect := part.effect)
+        and part.amount
+        and effect.multiplier is not None
+    )
+
+
+def effects_in(home: Household) -> tuple[SideEffect, ...]:
+    return _side_effects(home.laws, home.circumstances) if isinstance(home.laws, PolicyLaws) else ()

@@ -1,11 +1,12 @@
 """The cities of the open game, as places with property levels."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from msgspec import Struct
 
 from inspector.engine.empire.game import City, Game
+from inspector.engine.empire.world_map import WorldMap
 from inspector.engine.happiness.sandbox import SandboxCity
 from inspector.engine.properties.catalogue import Catalogue
 from inspector.engine.properties.place import Place, Town
@@ -26,10 +27,19 @@ Settings = Mapping[str, CitySettings]
 
 
 def city_key(game: Game, city: City) -> str:
-    """The same in every save of one game, and different in another game. Slots are neither."""
+    """The same in every save of one game, and different in another game. Slots are neither.
+
+    On the generated world, what is set belongs to one turn.
+    """
     land, (x, y) = game.map, city.position
     layer = f",{city.layer}" if city.layer else ""
-    return f"{land.width}x{land.height}/{land.seed}/{x},{y}{layer}"
+    turn = f"@{game.turn}" * isinstance(land, WorldMap)
+    return f"{land.width}x{land.height}/{land.seed}/{x},{y}{layer}{turn}"
+
+
+def turn_of_key(key: str) -> int | None:
+    turn = key.partition("@")[2]
+    return int(turn) if turn.isascii() and turn.isdigit() and len(turn) < 10 else None
 
 
 def starting_town(catalogue: Catalogue, name: str, size: int) -> Town:
@@ -45,12 +55,19 @@ def _as_set(start: Town, name: str, settings: CitySettings | None) -> Town:
     return Town(name, start.population, levels, sources)
 
 
-def place_in_game(catalogue: Catalogue, game: Game, city: City, settings: Settings) -> Place:
-    """The owner's allies stand in for Civilization IV's team."""
+def place_in_game(
+    catalogue: Catalogue,
+    game: Game,
+    city: City,
+    settings: Settings,
+    known: Callable[[City], Town] | None = None,
+) -> Place:
+    """The owner's allies stand in for Civilization IV's team. ``known`` replaces the guesses."""
     of_size = lru_cache(lambda size: starting_town(catalogue, "", size))
 
     def town(each: City) -> Town:
-        return _as_set(of_size(each.size), each.name, settings.get(city_key(game, each)))
+        start = known(each) if known else of_size(each.size)
+        return _as_set(start, each.name, settings.get(city_key(game, each)))
 
     others = [each for each in game.cities if each.owner == city.owner and each.slot != city.slot]
     land_mass, allies = game.map.land_mass, game.civs[city.owner].allies - {city.owner}

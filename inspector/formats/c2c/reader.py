@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -106,6 +107,11 @@ def _read_all(
         except InputError as error:
             on_error(error)
     return files
+
+
+@cache
+def bundled_mod() -> Mod:
+    return read_mod()
 
 
 def read_mod(

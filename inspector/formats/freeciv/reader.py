@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct, structs
@@ -165,6 +166,7 @@ def read_ruleset(path: Path, data_path: Iterable[Path] = (), lenient: bool = Fal
     return RulesetFiles(real(path), ruleset, folders, sources, parsed, included, tuple(unread))
 
 
+@cache
 def bundled_ruleset() -> RulesetFiles:
     return read_ruleset(_BUNDLED)
 

@@ -67,7 +67,7 @@ STATE = _OF_EVERY_TURN | {
     "hunting_loss": _AMOUNT,
     "pollution": _AMOUNT,
     "scar": _AMOUNT,
-    "marks": Kind("int32", 0, 2**17 - 1),
+    "marks": Kind("int32", 0, 2**19 - 1),
     "population": _AMOUNT,
     "peak": _AMOUNT,
     "crop_loss": _SHARE,
@@ -86,6 +86,8 @@ STATE = _OF_EVERY_TURN | {
     "province": _INDEX,
     "pumped": _AMOUNT,
     "water_balance": Kind("float32", -1e20, 1e20),
+    "smoke": _AMOUNT,
+    "flammability": _AMOUNT,
 }
 _DRAINAGE = {"receiver": Kind("int32", -1, 2**31), "fill": _POINTS}
 _COURSES = {"order": _INDEX, "downstream": _INDEX, "waves": _INDEX}

@@ -11,18 +11,20 @@ from inspector.engine.empire.realm import Realm
 from inspector.engine.errors import InputError
 from inspector.engine.happiness.sandbox import SandboxCity
 from inspector.engine.progress import Progress, unwatched
+from inspector.engine.scenario.reign import Reign
 from inspector.formats.civ2.gathering import GameFiles
 from inspector.formats.civ2.opening import open_game
+from inspector.formats.example import example_game
 from inspector.formats.files import blame, validated
 from inspector.formats.scenario import game, mods, what_ifs, world
 from inspector.formats.scenario.archive import Archive, Members, Record, field, json_bytes, pack
 from inspector.formats.scenario.game import StoredGame, StoredSandbox
 from inspector.formats.scenario.mods import Buildings, Policies
+from inspector.formats.scenario.reign import StoredReign, restore_reign, store_reign
 from inspector.formats.scenario.signature import SETTINGS
 from inspector.formats.scenario.world_records import StoredWorld
 
 SCENARIO_FORMAT = 1
-MAX_CHANGES = 10_000
 SANDBOX = -1
 
 
@@ -36,18 +38,23 @@ class Scenario(Struct, frozen=True):
     policies: Policies | None = None
     buildings: Buildings | None = None
     world: Timeline | None = None
+    """Its plan is stored without the tenants, which follow from the other parts."""
+    reign: Reign = Reign()
 
 
 class _Settings(Record, frozen=True, kw_only=True):
     format: int
     game: StoredGame
     sandbox: StoredSandbox
-    changes: Annotated[tuple[what_ifs.StoredChange, ...], Meta(max_length=MAX_CHANGES)] = ()
+    changes: Annotated[
+        tuple[what_ifs.StoredChange, ...], Meta(max_length=what_ifs.MAX_CHANGES)
+    ] = ()
     selection: int | Literal["sandbox"] | None = None
     every_civ: bool = False
     policies: mods.StoredPolicies | None = None
     buildings: mods.StoredBuildings | None = None
     world: StoredWorld | None = None
+    cities: StoredReign | None = None
 
 
 def scenario_bytes(scenario: Scenario, progress: Progress = unwatched) -> bytes:
@@ -64,6 +71,7 @@ def scenario_bytes(scenario: Scenario, progress: Progress = unwatched) -> bytes:
         policies=mods.store_policies(policies, members) if policies else None,
         buildings=mods.store_buildings(buildings, members) if buildings else None,
         world=world.store_world(timeline, members) if timeline else None,
+        cities=None if scenario.reign == Reign() else store_reign(scenario.reign),
     )
     return pack({SETTINGS: json_bytes(settings), **members}, progress)
 
@@ -83,25 +91,28 @@ def _restore(stored: _Settings, archive: Archive) -> Scenario:
     with field("game"):
         files = game.restore_game(stored.game, archive)
         realm = Realm(open_game(files).game)
+    example = realm.game if files.data is None else example_game()
     with field("sandbox"):
         sandbox = game.restore_sandbox(stored.sandbox, realm.game.rules, archive)
     changes = []
     for place, change in enumerate(stored.changes):
         with field(f"changes[{place}]"):
             changes.append(what_ifs.restore_change(change, realm))
-    if isinstance(stored.selection, int):
-        with field("selection"):
-            what_ifs.require_city(realm, stored.selection)
     selection = SANDBOX if stored.selection == "sandbox" else stored.selection
     with field("policies"):
         policies = mods.restore_policies(stored.policies, archive) if stored.policies else None
     with field("buildings"):
         buildings = mods.restore_buildings(stored.buildings, archive) if stored.buildings else None
     with field("world"):
-        timeline = world.restore_world(stored.world, archive) if stored.world else None
-    return Scenario(
-        files, sandbox, tuple(changes), selection, stored.every_civ, policies, buildings, timeline
-    )
+        timeline = world.restore_world(stored.world, archive, example) if stored.world else None
+    with field("cities"):
+        reign = restore_reign(stored.cities, example) if stored.cities else Reign()
+    if isinstance(stored.selection, int):
+        standing = timeline and timeline.state.tenancy
+        with field("selection"):
+            what_ifs.require_city(Realm(standing.game) if standing else realm, stored.selection)
+    parts = policies, buildings, timeline, reign
+    return Scenario(files, sandbox, tuple(changes), selection, stored.every_civ, *parts)
 
 
 def read_scenario(path: Path, progress: Progress = unwatched) -> Scenario:

@@ -13,6 +13,7 @@ from inspector.engine.policies.findings import Place, error
 from inspector.engine.policies.ruleset import Positions, Ruleset
 from inspector.engine.properties.amounts import LARGEST
 from inspector.engine.properties.catalogue import Scale, Tuning
+from inspector.engine.scenario.policy_turns import Move
 from inspector.engine.scenario.property_cities import CitySettings, Settings
 from inspector.formats.c2c.folders import MAX_BYTES
 from inspector.formats.c2c.reader import Mod, info_file, merge
@@ -34,6 +35,7 @@ class Policies(Struct, frozen=True):
     positions: Positions
     granted: frozenset[str] = frozenset()
     applied: bool = True
+    moves: tuple[Move, ...] = ()
 
 
 class Buildings(Struct, frozen=True):
@@ -50,6 +52,12 @@ class _Unread(Record, frozen=True):
     message: str
 
 
+class _Move(Record, frozen=True):
+    turn: Annotated[int, Meta(ge=1, le=LARGEST)]
+    slider: str
+    position: _Figure
+
+
 class StoredPolicies(Record, frozen=True, kw_only=True):
     name: str
     path: _File
@@ -60,6 +68,7 @@ class StoredPolicies(Record, frozen=True, kw_only=True):
     positions: Mapping[str, int] = {}
     granted: tuple[str, ...] = ()
     applied: bool = True
+    moves: tuple[_Move, ...] = ()
 
 
 class _Tuning(Record, frozen=True):
@@ -130,6 +139,7 @@ def store_policies(policies: Policies, members: Members) -> StoredPolicies:
         positions={s.section: at for s, at in zip(sliders, policies.positions, strict=True)},
         granted=tuple(sorted(policies.granted)),
         applied=policies.applied,
+        moves=tuple(_Move(*move) for move in policies.moves),
     )
 
 
@@ -172,7 +182,8 @@ def restore_policies(stored: StoredPolicies, archive: Archive) -> Policies:
     # With no file changed, this builds the ruleset and refuses a slider that cannot be shown.
     files = with_sources(unbuilt, {})
     positions = _positions(stored.positions, files.ruleset)
-    return Policies(files, positions, frozenset(stored.granted), stored.applied)
+    moves = tuple(sorted(Move(each.turn, each.slider, each.position) for each in stored.moves))
+    return Policies(files, positions, frozenset(stored.granted), stored.applied, moves)
 
 
 def _store_tuning(tuning: Tuning) -> _Tuning:

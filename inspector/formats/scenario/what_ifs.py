@@ -24,6 +24,7 @@ from inspector.formats.scenario.game import (
     specialists_named,
 )
 
+MAX_CHANGES = 10_000
 _Tenths = Annotated[int, Meta(ge=0, le=10)]
 _Count = Annotated[int, Meta(ge=0, le=999)]
 

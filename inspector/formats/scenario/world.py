@@ -12,10 +12,12 @@ from inspector.engine.ecology.life.timeline import Kept, Timeline, begin
 from inspector.engine.ecology.relief import Relief
 from inspector.engine.ecology.request import Current, Edits, GroundEdit, Request, Wind
 from inspector.engine.ecology.world import World
+from inspector.engine.empire.game import Game
 from inspector.engine.errors import require_range
 from inspector.formats.files import validated
 from inspector.formats.scenario import arrays, turns
 from inspector.formats.scenario.archive import Archive, Members, field, json_bytes
+from inspector.formats.scenario.cities import restore_cities, store_cities
 from inspector.formats.scenario.tuning import restore_tuning, store_tuning
 from inspector.formats.scenario.world_records import (
     StoredCurrent,
@@ -89,6 +91,7 @@ def store_world(timeline: Timeline, members: Members) -> StoredWorld:
         preset=plan.preset,
         orders=tuple(map(_store_order, plan.orders)),
         levels=_each(StoredLevel, plan.levels),
+        has_cities=store_cities(timeline, members),
         tuning=store_tuning(request.tuning, members),
     )
 
@@ -152,7 +155,7 @@ def _generated(request: Request, grid: Grid, archive: Archive, reader: arrays.Ar
     )
 
 
-def restore_world(stored: StoredWorld, archive: Archive) -> Timeline:
+def restore_world(stored: StoredWorld, archive: Archive, example: Game) -> Timeline:
     """Only turn 0 is kept for scrubbing: the turns between are replayed when they are wanted."""
     request, plan = _request(stored, archive), _plan(stored)
     grid = Grid(request.width, request.height)
@@ -179,7 +182,7 @@ def restore_world(stored: StoredWorld, archive: Archive) -> Timeline:
         with field(_AFTER):
             after = turns.restore_state(turn.after_orders, before, _AFTER, reader)
             arrays.require_one_coast(after)
-    return structs.replace(
+    timeline = structs.replace(
         start,
         plan=plan,
         state=after,
@@ -187,4 +190,6 @@ def restore_world(stored: StoredWorld, archive: Archive) -> Timeline:
         kept=(Kept(first, 0),),
         rows=rows,
         events=events,
+        censuses=(None,) * len(rows),
     )
+    return restore_cities(timeline, archive, example) if stored.has_cities else timeline

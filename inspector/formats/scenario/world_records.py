@@ -141,4 +141,5 @@ class StoredWorld(Record, frozen=True, kw_only=True):
     preset: str = "untouched"
     orders: tuple[StoredOrder, ...] = ()
     levels: tuple[StoredLevel, ...] = ()
+    has_cities: bool = False
     tuning: dict[str, Any]

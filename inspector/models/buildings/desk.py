@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct, structs
 from PySide6.QtCore import QObject, Signal
 
+from inspector.engine.empire.game import City
 from inspector.engine.errors import InputError
 from inspector.engine.progress import Progress
 from inspector.engine.properties.catalogue import (
@@ -18,8 +19,9 @@ from inspector.engine.properties.catalogue import (
     Tuning,
     name_of,
 )
-from inspector.engine.properties.place import Place
+from inspector.engine.properties.place import Place, Town
 from inspector.engine.properties.ranking import Entry, Order, rank
+from inspector.engine.scenario.city_levels import as_town
 from inspector.engine.scenario.property_cities import (
     SANDBOX_KEY,
     CitySettings,
@@ -29,7 +31,13 @@ from inspector.engine.scenario.property_cities import (
 )
 from inspector.engine.words import counted, listed
 from inspector.formats.c2c import saving
-from inspector.formats.c2c.reader import BUNDLED_BUILDINGS, BUNDLED_PROPERTIES, Mod, read_mod
+from inspector.formats.c2c.reader import (
+    BUNDLED_BUILDINGS,
+    BUNDLED_PROPERTIES,
+    Mod,
+    bundled_mod,
+    read_mod,
+)
 from inspector.formats.rewriting import changed_on_disk, is_embedded
 from inspector.models.buildings.setup import BuildingSetup
 from inspector.models.disk_watcher import DiskWatcher
@@ -94,11 +102,12 @@ class BuildingDesk(QObject):
         self._known: dict[tuple[str, ...], _Files] = {}
         self._paths: tuple[str, ...] = ()
         self._embedded: Mod | None = None
-        self._remember(read_mod())
+        self._remember(bundled_mod())
         self._disk_is_ahead = self._has_warned = False
         self.order = Order.SCORE
         self._building = self._property = ""
         self._inputs: object = None
+        self._towns: tuple[object, dict[int, Town]] = None, {}
         self.ranking = self.baseline = self._ranking_now()
         self.loader, self._checker = Job(self), Job(self)
         self.loader.finished.connect(lambda take: take())
@@ -179,8 +188,19 @@ class BuildingDesk(QObject):
             place = place_in_sandbox(catalogue, workspace.document.sandbox, settings)
         else:
             city = workspace.survey.realm.cities[workspace.selection]
-            place = place_in_game(catalogue, workspace.game, city, settings)
+            known = self._town if workspace.standing else None
+            place = place_in_game(catalogue, workspace.game, city, settings, known)
         return Ranking(catalogue, place, self.order)
+
+    def _town(self, city: City) -> Town:
+        """A city on the world has levels of its own. Tunings do not change them."""
+        workspace = self.workspace
+        if self._towns[0] != (workspace.survey, self.opened):
+            self._towns = (workspace.survey, self.opened), {}
+        if workspace.standing and city.slot not in self._towns[1]:
+            report, links = workspace.survey.report(city.slot), workspace.document.reign.links
+            self._towns[1][city.slot] = as_town(self.opened, workspace.standing, report, links)
+        return self._towns[1][city.slot]
 
     def _update(self) -> None:
         workspace = self.workspace
@@ -191,7 +211,7 @@ class BuildingDesk(QObject):
             )
         if (paths := tuple(str(Path(name)) for name in self.setup.paths)) != self._paths:
             self._turn_to(paths)
-        cities = (workspace.source, workspace.document.changes, workspace.document.sandbox)
+        cities = (workspace.survey, workspace.document.sandbox)
         inputs = (self.saved, self.setup, self.order, workspace.selection, cities)
         if inputs != self._inputs:
             self._inputs = inputs
@@ -234,6 +254,12 @@ class BuildingDesk(QObject):
             self._property = key
             self.changed.emit()
 
+    def choose_by_name(self, name: str) -> None:
+        """A property, or that of a threshold building."""
+        for key, prop in self.catalogue.properties.items():
+            if name in (prop.name, *(name_of(band.building) for band in prop.thresholds)):
+                self.choose_property(key)
+
     def sort_by(self, order: Order) -> None:
         self.order = order
         self._update()
@@ -253,7 +279,8 @@ class BuildingDesk(QObject):
         first = self._known[_names(mod)].first
         tunings = {key: tuning for key, tuning in wanted.items() if tuning != first.get(key)}
         embedded = mod if is_embedded(mod.sources) else None
-        return structs.replace(self.setup, paths=_names(mod), tunings=tunings, embedded=embedded)
+        catalogue = self._known[_names(mod)].opened if mod.paths else None
+        return BuildingSetup(_names(mod), tunings, self.setup.cities, embedded, catalogue)
 
     def set_in_city(self, part: Literal["levels", "sources"], key: str, value: int) -> None:
         self._property = key

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from inspector.engine.properties.catalogue import Tuning
+from inspector.engine.properties.catalogue import Catalogue, Tuning
 from inspector.engine.scenario.property_cities import Settings
 from inspector.formats.c2c.reader import Mod
 
@@ -20,3 +20,5 @@ class BuildingSetup(Struct, frozen=True):
     cities: Settings = {}
     embedded: Mod | None = None
     """The files themselves, if they came out of a scenario."""
+    catalogue: Catalogue | None = None
+    """As it was read, for the cities on the world. None for the bundled set."""

@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject, Signal
 from inspector.engine.empire.household import Circumstances
 from inspector.engine.errors import InputError
 from inspector.engine.policies.requirements import Context
-from inspector.engine.policies.ruleset import Ruleset
+from inspector.engine.policies.ruleset import Positions, Ruleset
 from inspector.engine.policies.table import Table, tabulate
 from inspector.engine.policies.turns import is_locked
 from inspector.engine.progress import Progress
-from inspector.engine.scenario.policy_laws import city_context
+from inspector.engine.scenario.policy_laws import PolicyLaws, city_context
 from inspector.engine.words import counted
 from inspector.formats.freeciv import saving
 from inspector.formats.freeciv.reader import RulesetFiles, bundled_ruleset, read_ruleset, reread
@@ -22,7 +22,7 @@ from inspector.formats.rewriting import is_embedded
 from inspector.models.disk_watcher import DiskWatcher
 from inspector.models.jobs import Job
 from inspector.models.policies.rows import OWN_OUTPUT
-from inspector.models.policies.setup import PolicySetup
+from inspector.models.policies.setup import PolicySetup, untouched_policies
 from inspector.models.workspace import Workspace
 
 Revision = Callable[[RulesetFiles], RulesetFiles]
@@ -40,7 +40,6 @@ class PolicyDesk(QObject):
         self._disk_is_ahead = self._has_warned = False
         self.hand_set: Context | None = None
         """The context in which effects are judged, unless it is the selected city."""
-        self._untouched = PolicySetup(bundled, bundled.ruleset.defaults)
         self._chosen = 0
         self._revisions: list[tuple[str, Revision]] = []
         self.loader, self._editor, self._checker = Job(self), Job(self), Job(self)
@@ -58,7 +57,18 @@ class PolicyDesk(QObject):
 
     @property
     def setup(self) -> PolicySetup:
-        return self.workspace.document.policies or self._untouched
+        return self.workspace.document.policies or untouched_policies()
+
+    @property
+    def targets(self) -> PolicyLaws:
+        """The sliders as they stand in the turn in view."""
+        return self.setup.programme.targets(self.workspace.turn)
+
+    def wait_of(self, slider: int) -> int:
+        """The turn ends at which a slider's value still cannot change."""
+        standing, section = self.workspace.standing, self.ruleset.multipliers[slider].section
+        setting = standing.policies.get(section) if standing else None
+        return setting.wait if setting else 0
 
     @property
     def saved(self) -> RulesetFiles:
@@ -136,16 +146,19 @@ class PolicyDesk(QObject):
             self.choose(next(iter(targets)))
             self.changed.emit()
             return
-        positions = tuple(targets.get(n, at) for n, at in enumerate(self.setup.positions))
+        positions = tuple(targets.get(n, at) for n, at in enumerate(self.targets.positions))
         first = next(iter(targets))
         self.choose(first)
         text = f"set {sliders[first].rule_name} to {targets[first]}"
-        self._put(text, structs.replace(self.setup, positions=positions), control)
+        self._aim(text, positions, control)
+
+    def _aim(self, text: str, positions: Positions, control: str | None = None) -> None:
+        turn = self.workspace.turn
+        text += f" at turn {turn}" * bool(turn)
+        self._put(text, self.setup.with_targets(turn, positions), control)
 
     def reset_sliders(self) -> None:
-        self._put(
-            "reset the policies", structs.replace(self.setup, positions=self.ruleset.defaults)
-        )
+        self._aim("reset the policies", self.ruleset.defaults)
 
     def grant(self, building: str, granted: bool) -> None:
         names = self.setup.granted | {building} if granted else self.setup.granted - {building}

@@ -9,7 +9,7 @@ from inspector.engine.policies.findings import Finding, Severity
 from inspector.engine.policies.requirements import Context, key
 from inspector.engine.policies.table import EffectColumn, Table
 from inspector.engine.policies.wording import hundredths, meaning, quantity, working
-from inspector.engine.scenario.policy_laws import LEVERS, goods_of
+from inspector.engine.scenario.policy_laws import LEVERS, acts_on_the_world, goods_of
 from inspector.engine.words import plain
 from inspector.models.table import Cell, Column, Tone
 
@@ -30,6 +30,9 @@ def _verdict(column: EffectColumn, context: Context) -> Cell:
         goods = goods_of(effect, context) if effect.type.startswith("Output_") else []
         context = structs.replace(context, output=key(effect.output or (goods[0] if goods else "")))
     active, reason = status(effect, context)
+    if active and acts_on_the_world(effect):
+        tip = "It acts over the turns, on cities that stand on the generated world"
+        return Cell("Active on the world", "celebration", Tone.GOOD, tip)
     if active and effect.type not in LEVERS:
         return Cell(
             "Active; not applied",

@@ -15,7 +15,10 @@ from inspector.engine.ecology.life.tuning import Levels
 from inspector.engine.ecology.request import Edits, Request, default_request
 from inspector.engine.ecology.tuning import Tuning
 from inspector.engine.ecology.world import World
+from inspector.engine.empire.survey import CityReport
+from inspector.engine.empire.world_map import Square, square_of
 from inspector.engine.errors import InputError
+from inspector.engine.scenario.tenants import Empire
 from inspector.formats.world.tuning_file import default_tuning, read_tuning
 from inspector.models.disk_watcher import DiskWatcher
 from inspector.models.jobs import Job
@@ -23,11 +26,10 @@ from inspector.models.workspace import Workspace
 from inspector.models.world.chaser import Chaser
 from inspector.models.world.frames import Frame, Look, Pictures, draw_layers, make_frame
 from inspector.models.world.pictures import draw_layer, is_quick
-from inspector.models.world.runs import EarlierRun, with_run
-from inspector.models.world.setup import WorldSetup
+from inspector.models.world.runs import EarlierRun, resumed, with_run
+from inspector.models.world.setup import WorldSetup, with_cities
 from inspector.models.world.survey import WorldSurvey, survey_world
 
-Square = tuple[int, int]
 _LAGGING = "the map has not caught up with the controls yet"
 _REST_MS, _REFINE_MS = 120, 200
 
@@ -61,11 +63,15 @@ class WorldDesk(QObject):
         self._kept_in_drag = False
         self.survey: WorldSurvey | None = None
         self.square: Square | None = None
+        self.awaited_city: int | None = None
+        """The slot of a city to select as soon as it stands."""
+        self._followed_city: object = None
         self.layers = [LAYERS["natural"]]
         """One, or two side by side."""
         self.pictures: Pictures = {}
         self._untouched = WorldSetup(default_request(default_tuning()))
         self._asked: WorldSetup | None = None
+        self._drawn: Pictures | None = None
         self._dragging = self._refused = False
         self._last_read: Tuning | None = None
         self.maker, self.loader = Chaser(self), Job(self)
@@ -83,8 +89,26 @@ class WorldDesk(QObject):
         self._watcher.touched.connect(self._reread)
         workspace.notified.connect(self._forget_refusal)
         workspace.history.stacks.activeStackChanged.connect(self._swap_runs)
-        workspace.history.part_changed.connect(self._follow_setup)
+        workspace.opened.connect(self._start_afresh)
+        workspace.changed.connect(self._follow_setup)
+        workspace.changed.connect(self._follow_city)
         self._follow_setup()
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "WorldDesk":
+        """The cities of an opened scenario need one before the page is shown."""
+        return workspace.findChild(cls) or cls(workspace)
+
+    @property
+    def cities(self) -> list[CityReport]:
+        """Those on the map in view, of every civ."""
+        workspace, timeline = self.workspace, self.timeline
+        is_shown = timeline and workspace.standing and timeline.state.tenancy is workspace.standing
+        return workspace.survey.reports(every_civ=True) if is_shown else []
+
+    @property
+    def selected_city(self) -> CityReport | None:
+        return next((r for r in self.cities if r.city.slot == self.workspace.selection), None)
 
     @property
     def setup(self) -> WorldSetup:
@@ -97,7 +121,7 @@ class WorldDesk(QObject):
 
     @property
     def _is_current(self) -> bool:
-        timeline, setup = self.timeline, self.setup
+        timeline, setup = self.timeline, self._asked or self.setup
         return bool(timeline and (timeline.turn, timeline.run) == (setup.turn, setup.run))
 
     @property
@@ -116,12 +140,10 @@ class WorldDesk(QObject):
         return structs.replace(levels, **fresh)
 
     def go_to(self, turn: int) -> None:
-        """Move the turn in the document, without an undo step or a stir on the other pages."""
+        """Move the turn in the document, without an undo step."""
         turn = min(max(turn, 0), MOST_TURNS)
         if turn != self.setup.turn:
-            history, setup = self.workspace.history, structs.replace(self.setup, turn=turn)
-            history.document = structs.replace(history.document, world=setup)
-            self._follow_setup()
+            self.workspace.history.amend("world", structs.replace(self.setup, turn=turn))
 
     def set_playing(self, playing: bool) -> None:
         """Meanwhile the fine picture waits, and the figures come as often as they can."""
@@ -247,9 +269,15 @@ class WorldDesk(QObject):
             self._last_read = tuning
             self._put(f"load {path.name}", self.setup.tuned(tuning, str(path)))
 
+    def _start_afresh(self) -> None:
+        """A frame under way belongs to what was open before."""
+        self._follow_setup()
+        self.make()
+
     def _follow_setup(self) -> None:
-        setup, before = self.setup, self._asked
-        if setup is before:
+        workspace = self.workspace
+        setup, before = with_cities(self.setup, workspace.source, workspace.document), self._asked
+        if setup == before:
             return
         self._asked = setup
         if setup.override != (before and before.override):
@@ -269,7 +297,7 @@ class WorldDesk(QObject):
     def make(self, stepwise: bool = False) -> None:
         """Generate what is set up. ``stepwise`` lets a world under way be shown first."""
         self._refiner.cancel()
-        work = partial(make_frame, self.setup, self.look, self._known, self.frame)
+        work = partial(make_frame, self._asked or self.setup, self.look, self._known, self.frame)
         (self.maker.follow if stepwise else self.maker.start)(work)
         self.changed.emit()
 
@@ -279,16 +307,43 @@ class WorldDesk(QObject):
             self.earlier = ()
         elif old and is_fork(old, new.run) and not (self._dragging and self._kept_in_drag):
             self.earlier, self._kept_in_drag = with_run(self.earlier, old), True
-        self.frame, self._known = frame, new
-        self.layers = (
-            frame.layers if frame.look == self.look else self.look.plain_layers(frame.world)
-        )
-        self.show_world(frame.world, frame.pictures)
+        self.earlier, new = resumed(self.earlier, new)
+        is_new_map = frame.world is not self.world or frame.pictures is not self._drawn
+        self.frame, self._known = structs.replace(frame, timeline=new), new
+        self._drawn = frame.pictures
+        self._show_cities(new)
+        if is_new_map:
+            is_wanted = frame.look == self.look
+            self.layers = frame.layers if is_wanted else self.look.plain_layers(frame.world)
+            self.show_world(frame.world, frame.pictures)
+        else:
+            self._refine()
+            self.world_changed.emit()
+            self.changed.emit()
+        self._follow_city()
+
+    def _show_cities(self, timeline: Timeline) -> None:
+        workspace, empire = self.workspace, timeline.plan.tenants
+        is_ours = isinstance(empire, Empire) and empire.charter.start == workspace.source.standing
+        workspace.show_standing(timeline.state.tenancy if is_ours else None)
+        if any(report.city.slot == self.awaited_city for report in self.cities):
+            slot, self.awaited_city = self.awaited_city or 0, None
+            workspace.select(slot)
+
+    def _follow_city(self) -> None:
+        """A city that is selected on any page brings the selected square with it."""
+        report = self.selected_city
+        followed = report and (report.city.slot, report.city.position)
+        if followed != self._followed_city and self.frame and self.frame.world is self.world:
+            self._followed_city = followed
+            if report:
+                self.square = square_of(report.city.position)
+            self.selected.emit()
 
     def show_world(self, world: World, pictures: Pictures) -> None:
         """Put a world on the map. Layers that ``pictures`` lacks are drawn here or by a job."""
         if self.world and not _same_map(self.world.request, world.request):
-            self.square = self.survey = None
+            self.square = self.survey = self._followed_city = None
             self.surveyed.emit()
         self.world, self.pictures = world, pictures
         if not (self.playing and self._surveyor.busy):
@@ -345,5 +400,9 @@ class WorldDesk(QObject):
         """Look at the square that holds a point, which may lie beyond the map's edges."""
         if self.world:
             height, width = self.world.grid.shape
-            self.square = int(x // 1) % width, min(max(int(y), 0), height - 1)
+            square = int(x // 1) % width, min(max(int(y), 0), height - 1)
+            for report in self.cities:
+                if square_of(report.city.position) == square:
+                    self.workspace.select(report.city.slot)
+            self.square = square
             self.selected.emit()

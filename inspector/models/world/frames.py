@@ -1,6 +1,6 @@
 """Makes all that the map needs for one turn of one run. Any thread may do it."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from inspector.engine.ecology.generation import generate
 from inspector.engine.ecology.layers import LAYERS, Layer
@@ -82,11 +82,15 @@ def make_frame(
 ) -> Frame:
     """``known`` and ``last`` save time, and ``known`` brings the turns that it has played."""
     timeline = _reach(setup, known, lambda share: progress(_SIMULATING * share))
+    # A policy or a what-if changes only the turns to come.
+    is_like_last = last and (last.look, last.timeline.turn) == (look, timeline.turn)
+    if last and is_like_last and agree_until(last.timeline.run, timeline.run, timeline.turn):
+        return structs.replace(last, timeline=timeline)
     living = living_world(timeline.state)
     world = living if setup.turn or setup.plan != Plan() else timeline.state.origin.world
     layers, baseline = look.plain_layers(world), None
     if look.since is not None:
-        since = min(look.since, timeline.last_turn)
+        since = min(look.since, timeline.turn)
         baseline = _baseline(timeline, since, last, lambda _: progress(_SIMULATING))
         layers[-1] = change_layer(layers[-1], baseline, living)
     pictures = draw_layers(living if baseline else world, layers, False, progress)

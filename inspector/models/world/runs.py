@@ -1,11 +1,14 @@
 """The runs that a change has left behind, which stay in the plots."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from inspector.engine.ecology.grid import Array
 from inspector.engine.ecology.life.catalogue import PRESETS
-from inspector.engine.ecology.life.history import History
+from inspector.engine.ecology.life.events import Event
+from inspector.engine.ecology.life.history import History, Row
 from inspector.engine.ecology.life.run import Run
 from inspector.engine.ecology.life.timeline import Timeline
+from inspector.engine.scenario.tenants import Empire
 from inspector.engine.words import counted
 
 _MOST_KEPT = 4
@@ -14,6 +17,18 @@ _MOST_KEPT = 4
 class EarlierRun(Struct, frozen=True, eq=False):
     run: Run
     history: History
+    rows: tuple[Row, ...]
+    events: tuple[tuple[Event, ...], ...]
+    censuses: tuple[Array | None, ...]
+
+    @property
+    def _policies(self) -> str:
+        empire = self.run.plan.tenants
+        if not (isinstance(empire, Empire) and empire.charter.programme):
+            return ""
+        laws = empire.charter.programme.targets(len(self.rows))
+        sliders = zip(laws.ruleset.multipliers, laws.ruleset.defaults, laws.positions, strict=True)
+        return "".join(f"{m.rule_name} {at}, " for m, usual, at in sliders if at != usual)
 
     @property
     def title(self) -> str:
@@ -21,13 +36,25 @@ class EarlierRun(Struct, frozen=True, eq=False):
         changes = len(plan.orders) + len(plan.levels)
         own = f" with {counted(changes, 'change')}" if changes else ""
         return (
-            f"{PRESETS[plan.preset].title}{own}, "
+            f"{PRESETS[plan.preset].title}{own}, {self._policies}"
             f"GM {request.gm:g}, GT {request.gt:g}, to turn {self.history.turns[-1]}"
         )
 
 
 def with_run(runs: tuple[EarlierRun, ...], left: Timeline) -> tuple[EarlierRun, ...]:
     """The latest comes last. A run that is there already keeps its longer history."""
-    same = [EarlierRun(left.run, left.history()), *(r for r in runs if r.run == left.run)]
+    latest = EarlierRun(left.run, left.history(), left.rows, left.events, left.censuses)
+    same = [latest, *(r for r in runs if r.run == left.run)]
     longest = max(same, key=lambda r: len(r.history.turns))
     return (*(r for r in runs if r.run != left.run), longest)[-_MOST_KEPT:]
+
+
+def resumed(
+    runs: tuple[EarlierRun, ...], timeline: Timeline
+) -> tuple[tuple[EarlierRun, ...], Timeline]:
+    """An undo can lead back to a run that was left, whose played turns then return."""
+    same = next((r for r in runs if r.run == timeline.run), None)
+    if same and len(same.rows) > len(timeline.rows):
+        played = {name: getattr(same, name) for name in ("rows", "events", "censuses")}
+        timeline = structs.replace(timeline, **played)
+    return tuple(r for r in runs if r is not same), timeline

@@ -8,6 +8,10 @@ from inspector.engine.ecology.life.run import Plan, Run
 from inspector.engine.ecology.life.timeline import Timeline
 from inspector.engine.ecology.request import Edits, Request
 from inspector.engine.ecology.tuning import Tuning
+from inspector.engine.scenario.tenants import Empire
+from inspector.models.charter import charter_of
+from inspector.models.history import Document
+from inspector.models.source import Source
 
 _DEFAULTED = ("land_share", "gm", "gt", "gga")
 
@@ -45,3 +49,10 @@ class WorldSetup(Struct, frozen=True):
             if getattr(tuning.defaults, field) != getattr(self.request.tuning.defaults, field)
         }
         return structs.replace(self.changed(tuning=tuning, **moved), override=override)
+
+
+def with_cities(setup: WorldSetup, source: Source, document: Document) -> WorldSetup:
+    """The document's plan has no tenants, since they follow from its other parts."""
+    charter = charter_of(source, document)
+    plan = structs.replace(setup.plan, tenants=Empire(charter) if charter else None)
+    return structs.replace(setup, plan=plan)

@@ -1,10 +1,19 @@
 """A square and a world in words."""
 
+from collections.abc import Iterable
+
 from inspector.engine.ecology.explain import Account, Explanation, Reading
 from inspector.engine.ecology.figures import GOOD_FARMLAND, Summary
 from inspector.engine.ecology.layers import Layer
 from inspector.engine.ecology.life.explain import LivingExplanation
 from inspector.engine.ecology.world import World
+from inspector.engine.empire.derivation import change_text
+from inspector.engine.empire.production import husbandry_of
+from inspector.engine.empire.survey import CityReport
+from inspector.engine.empire.tiles import CENTRE
+from inspector.engine.empire.world_map import Square, position_of
+from inspector.engine.empire.yields import tile_terms
+from inspector.engine.happiness.verdict import verdict
 from inspector.engine.terms import Term
 from inspector.engine.words import listed
 
@@ -97,4 +106,27 @@ def square_terms(explanation: Explanation) -> list[Term]:
     if square.lake_depth:
         facts.append(Term("Lake depth", figure(square.lake_depth, 0), "metres"))
     specials = [Term(special.name, "", special.effect) for special in square.specials]
-    return [*map(_account, accounts), *life, *specials, Term("Ground", "", "", tuple(facts))]
+    is_used = isinstance(explanation, LivingExplanation) and (
+        explanation.population or explanation.pollution or explanation.in_force
+    )
+    first, later = (life[:1], life[1:]) if is_used else ([], life)
+    ground = Term("Ground", "", "", tuple(facts))
+    return [*first, *map(_account, accounts), *later, *specials, ground]
+
+
+def city_terms(cities: Iterable[CityReport], square: Square) -> list[Term]:
+    """What the square yields for each city that has it in its radius."""
+    terms, place = [], position_of(square)
+    for report in cities:
+        city, radius = report.city, report.realm.radius(report.city.slot)
+        if place in radius:
+            index, care = radius.index(place), husbandry_of(report.home)
+            tile = report.realm.market(city.slot).tiles[index]
+            parts = tuple(
+                Term(name, change_text(added))
+                for name, added in (tile_terms(tile, care) if tile else ())
+            )
+            use = "worked" if index in city.worked else "not worked"
+            note = verdict(city.name, report.analysis) if index == CENTRE else use
+            terms.append(Term(city.name, "", note, parts))
+    return terms

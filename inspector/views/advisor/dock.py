@@ -22,7 +22,7 @@ class ChangeList(LiveView):
             Column[Change](
                 "Change",
                 lambda change: Cell(
-                    change.in_force(workspace.game).describe(workspace.source.survey.game)
+                    change.in_force(workspace.game).describe(workspace.loaded.game)
                 ),
             ),
             Column[Change]("", lambda _: _TAKE_BACK),
@@ -30,9 +30,7 @@ class ChangeList(LiveView):
         self.table = CellTable("Changes", RowTable(self, columns), widths=(0, 1))
         self.table.horizontalHeader().hide()
         self.table.empty_text = "What you try is listed here. The save itself is never changed."
-        self.clear = button(
-            "Take all back", lambda: workspace.take_back(workspace.document.changes)
-        )
+        self.clear = button("Take all back", lambda: workspace.take_back(workspace.changes))
         self.setLayout(column(self.table, row(None, self.clear), margin=6))
         self.table.clicked.connect(self._on_click)
         delete = QShortcut(QKeySequence(QKeySequence.StandardKey.Delete), self.table)
@@ -40,8 +38,8 @@ class ChangeList(LiveView):
         delete.activated.connect(lambda: self._take_back(self.table.selected_place()))
 
     def refresh(self) -> None:
-        self.table.set_rows(self.workspace.document.changes)
-        self.clear.setEnabled(bool(self.workspace.document.changes))
+        self.table.set_rows(self.workspace.changes)
+        self.clear.setEnabled(bool(self.workspace.changes))
 
     def _on_click(self, index: Index) -> None:
         if index.column():
@@ -72,7 +70,7 @@ class Advisor(LiveView):
         self.remedies.list.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def refresh(self) -> None:
-        count = len(self.workspace.document.changes)
+        count = len(self.workspace.changes)
         title = f"Changes ({count})" if count else "Changes"
         if title != self.tabs.tabText(1):
             self.tabs.setTabText(1, title)

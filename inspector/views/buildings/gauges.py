@@ -10,9 +10,10 @@ from inspector.engine.arithmetic import clamp
 from inspector.engine.properties.catalogue import Property, Tuning
 from inspector.engine.properties.start import starting_point
 from inspector.engine.properties.value import delta_of, effect_of, normalised
-from inspector.engine.words import plain
+from inspector.engine.words import plain, signed
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.models.table import as_tooltip
+from inspector.models.workspace import SANDBOX
 from inspector.views.theme import current_theme, mix, scaled_font
 from inspector.views.widgets.basics import (
     LiveView,
@@ -176,7 +177,7 @@ class GaugeList(LiveView):
         self.gauges: list[Gauge] = []
         self.heading = label(bold=True)
         self.heading.setMinimumWidth(1)
-        self.reset = button("Reset", desk.reset_city, "Go back to the levels that its size gives")
+        self.reset = button("Reset", desk.reset_city, "Take back the levels that you have set")
         self.reason = label(wrap=True, muted=True)
         self.reason.setContentsMargins(10, 4, 8, 0)
         heading = row(self.heading, self.reset)
@@ -185,7 +186,22 @@ class GaugeList(LiveView):
         self._layout = column(self.reason, None, spacing=0)
         self.setLayout(column(heading, scrolling(boxed(self._layout)), spacing=0))
 
+    def reveal(self) -> None:
+        for gauge in self.gauges:
+            if gauge.is_chosen:
+                gauge.bar.setFocus()
+
+    @property
+    def _is_on_world(self) -> bool:
+        return self.workspace.standing is not None and self.workspace.selection != SANDBOX
+
     def _reason(self, prop: Property) -> str:
+        if self._is_on_world:
+            sources = self._desk.place.city.sources.get(prop.id, 0)
+            return (
+                f"{prop.name} at turn {self.workspace.turn} of the world, with sources of "
+                f"{signed(sources)} a turn. A level that you set goes on from there."
+            )
         start = starting_point(prop, self._desk.place.city.population)
         is_set = prop.id in self._desk.city_settings.levels
         opening = f"You set {prop.name}. It started" if is_set else f"{prop.name} starts"
@@ -217,4 +233,5 @@ class GaugeList(LiveView):
         if self.gauges and not is_set and self.reset is self.window().focusWidget():
             self.gauges[0].bar.setFocus()
         self.reset.setEnabled(is_set)
-        self.reason.setText(f"A save holds no levels. {self._reason(tuned)}" if tuned else "")
+        opening = "" if self._is_on_world else "A save holds no levels. "
+        self.reason.setText(opening + self._reason(tuned) if tuned else "")

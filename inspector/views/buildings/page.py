@@ -61,6 +61,10 @@ class BuildingsPage(LiveView):
     def open_file(self, path: Path) -> None:
         self.bar.open_paths([path])
 
+    def reveal(self, name: str) -> None:
+        self.desk.choose_by_name(name)
+        self.gauges.reveal()
+
     def _build_curve(self) -> "CurveView":
         from inspector.views.buildings.curve import CurveView
 

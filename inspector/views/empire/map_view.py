@@ -3,19 +3,18 @@
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPolygonF
 
 from inspector.engine.empire.game import City, Game
 from inspector.engine.empire.news import is_same_game
 from inspector.engine.empire.survey import CityReport
 from inspector.engine.empire.tiles import Map
 from inspector.engine.empire.yields import tile_name
-from inspector.engine.happiness.analysis import Status
 from inspector.engine.happiness.verdict import verdict
 from inspector.engine.words import counted
 from inspector.models.city_columns import RIOTS_NEXT, STATUS_CELLS, status_cell
 from inspector.models.workspace import Workspace
-from inspector.views.art import draw_icon
+from inspector.views.city_marks import paint_cities
 from inspector.views.empire.map_picture import (
     TILE_PIXELS,
     MapPicture,
@@ -25,7 +24,6 @@ from inspector.views.empire.map_picture import (
     tile_at,
     tiles_in,
 )
-from inspector.views.theme import DARK
 from inspector.views.tile_art import UNEXPLORED, paint_features, paint_ground
 from inspector.views.widgets.basics import Chip, boxed, column, label, row
 from inspector.views.widgets.computed import ComputedView, Request
@@ -33,7 +31,6 @@ from inspector.views.widgets.controls import Choice
 from inspector.views.widgets.map_canvas import MapCanvas, Viewport
 
 _HINT = "Drag to pan, scroll to zoom{}."
-_PLATE, _DISC = QColor(20, 20, 24, 200), QColor("#fffaf0")
 _DETAIL_SCALE = 2 * TILE_PIXELS
 _MOST_DETAILED_TILES = 700
 
@@ -71,8 +68,10 @@ class MapView(ComputedView[MapPicture]):
             else _HINT.format(", click a city to select it" * bool(game.cities))
         )
 
-    def request(self) -> Request[MapPicture]:
+    def request(self) -> Request[MapPicture] | None:
         game = self.workspace.game
+        if self.workspace.standing:
+            return None
         land = game.maps[self._layer]
         # The barbarians stand in where no civ is human, since no viewer would show everything.
         viewers = () if self.workspace.every_civ or game.is_bare_map else game.humans or (0,)
@@ -154,45 +153,11 @@ class MapView(ComputedView[MapPicture]):
                 )
 
     def _paint_cities(self, painter: QPainter, port: Viewport) -> None:
-        """Markers first; then names, the selected and the worst first, where there is room."""
-        if not self.result:
-            return
-        selection, size = self.workspace.selection, round(min(26, max(12, 1.2 * port.scale)))
-        area = port.area.adjusted(-3, -2, 3, 2)
-        reports = [r for r in self._cities() if area.contains(middle(r.city.position))]
-        reports.sort(key=lambda report: (report.city.slot != selection, report.trouble))
-        centres = [port.origin + middle(report.city.position) * port.scale for report in reports]
-        for report, centre in reversed(list(zip(reports, centres, strict=True))):
-            chosen = report.city.slot == selection
-            painter.setPen(QPen(DARK.gold_text if chosen else _PLATE, 3 if chosen else 1))
-            painter.setBrush(_DISC)
-            painter.drawEllipse(centre, size * 0.62, size * 0.62)
-            draw_icon(
-                painter,
-                status_cell(report).icon,
-                centre.x() - size / 2,
-                centre.y() - size / 2,
-                size,
-            )
-        taken = [
-            QRectF(centre.x() - size / 2, centre.y() - size / 2, size, size) for centre in centres
-        ]
-        metrics = painter.fontMetrics()
-        for report, centre in zip(reports, centres, strict=True):
-            text = f"{report.city.name} {report.city.size}"
-            plate = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height())
-            plate.moveCenter(centre + QPointF(0, size * 0.62 + metrics.height() / 2 + 1))
-            pressing = report.city.slot == selection or (
-                report.analysis.status is Status.RIOT
-                and not any(map(plate.intersects, taken[len(centres) :]))
-            )
-            if pressing or not any(map(plate.intersects, taken)):
-                taken.append(plate)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(_PLATE)
-                painter.drawRoundedRect(plate, 4, 4)
-                painter.setPen(DARK.ink(status_cell(report).tone))
-                painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+        if self.result:
+            area, size = port.area.adjusted(-3, -2, 3, 2), round(min(26, max(12, 1.2 * port.scale)))
+            places = ((report, middle(report.city.position)) for report in self._cities())
+            shown = [(r, port.origin + at * port.scale) for r, at in places if area.contains(at)]
+            paint_cities(painter, shown, self.workspace.selection, size)
 
     def _city_near(self, point: QPointF) -> City | None:
         reach = max(0.8, 10 * self.canvas.box.viewPixelSize()[0])

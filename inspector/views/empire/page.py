@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from inspector.engine.empire.outlook import democracy_warning, empire_verdict
 from inspector.engine.empire.survey import CityReport
+from inspector.engine.empire.world_map import square_of
+from inspector.engine.terms import Lead
 from inspector.formats.advice_report import cities_csv
 from inspector.models import city_columns
 from inspector.models.table import Cell, RowTable, Tone
@@ -56,6 +58,7 @@ class EmpirePage(LiveView):
         self.alarm = Notice()
         self.alarm.message.setFont(scaled_font(self, 1.1, bold=True))
         self.export = button("Export CSV…", self._export, "Save the table of cities")
+        self.to_world = button("On the world", self._show_world, "These cities' map is the world")
         self.cities = _Cities(workspace)
         self.map = Lazy(self._build_map)
         self.threats = Lazy(lambda: ThreatView(workspace))
@@ -77,7 +80,7 @@ class EmpirePage(LiveView):
         splitter.addWidget(self.overview)
         splitter.addWidget(self.outlooks)
         splitter.setSizes([5300, 4700])
-        heading = row(self.verdict, self.export)
+        heading = row(self.verdict, self.to_world, self.export)
         heading.setStretch(0, 1)
         layout = column(heading, self.alarm, splitter, margin=8)
         layout.setStretch(2, 1)
@@ -96,12 +99,19 @@ class EmpirePage(LiveView):
     def refresh(self) -> None:
         survey, owner = self.workspace.survey, self.workspace.owner
         self.governments.renew_for(survey.game.rules)
+        on_world = self.workspace.standing is not None
+        self.overview.setTabVisible(self.overview.indexOf(self.map), not on_world)
+        self.to_world.setVisible(on_world and owner is not None)
         if survey.game.is_bare_map:
             self.overview.setCurrentWidget(self.map)
         self.verdict.setText(NO_EMPIRE if owner is None else empire_verdict(survey, owner))
         warning = "" if owner is None else democracy_warning(survey, owner)
         self.alarm.show_cell(Cell(warning, "warning", Tone.BAD) if warning else None)
         self.export.setEnabled(owner is not None)
+
+    def _show_world(self) -> None:
+        city = self.workspace.survey.realm.cities[self.workspace.last_city]
+        self.workspace.led.emit(Lead("world", square_of(city.position)))
 
     def _export(self) -> None:
         self.cities.refresh()

@@ -1,9 +1,9 @@
 """Lays out and paints a row's causes: a picture, a name, an amount and a note each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from inspector.engine.happiness.cause import Cause
@@ -68,7 +68,10 @@ class CauseList:
             every + self._text_height * sum(self._overflows(c, width) for c in causes),
         )
 
-    def paint(self, painter: QPainter, area: QRect, causes: Sequence[Cause], theme: Theme) -> None:
+    def _lay_out(
+        self, area: QRect, causes: Sequence[Cause]
+    ) -> tuple[list[tuple[Cause, QRect, bool]], str, int]:
+        """Each cause with its line and whether its note wraps; then the last line and its top."""
         causes, more = fitting(causes, area.height() // self.line)
         height = (len(causes) + bool(more)) * self.line
         wrapped = []
@@ -77,17 +80,36 @@ class CauseList:
             wrapped.append(fits and self._overflows(cause, area.width()))
             height += wrapped[-1] * self._text_height
         top = area.top() + (area.height() - height) // 2
+        lines = []
         for cause, wraps in zip(causes, wrapped, strict=True):
-            self._paint_one(
-                painter, QRect(area.left(), top, area.width(), self.line), cause, wraps, theme
-            )
+            lines.append((cause, QRect(area.left(), top, area.width(), self.line), wraps))
             top += self.line + wraps * self._text_height
+        return lines, more, top
+
+    def heads(self, area: QRect, causes: Sequence[Cause]) -> list[tuple[Cause, QRect]]:
+        """Where each shown cause has its picture, name and amount."""
+        lines = self._lay_out(area, causes)[0]
+        return [
+            (c, QRect(at.topLeft(), QSize(self._head_width(c), self.line))) for c, at, _ in lines
+        ]
+
+    def paint(
+        self,
+        painter: QPainter,
+        area: QRect,
+        causes: Sequence[Cause],
+        theme: Theme,
+        is_link: Callable[[Cause], object],
+    ) -> None:
+        lines, more, top = self._lay_out(area, causes)
+        for cause, line, wraps in lines:
+            self._paint_one(painter, line, cause, wraps, theme, bool(is_link(cause)))
         if more:
             painter.setPen(theme.muted)
             painter.drawText(area.left() + self.line + _GAP, top + 2 + self._metrics.ascent(), more)
 
     def _paint_one(
-        self, painter: QPainter, line: QRect, cause: Cause, wraps: bool, theme: Theme
+        self, painter: QPainter, line: QRect, cause: Cause, wraps: bool, theme: Theme, link: bool
     ) -> None:
         painter.setOpacity(0.45 if cause.idle else 1)
         icon_top = line.top() + wraps * self._text_height // 2
@@ -102,6 +124,8 @@ class CauseList:
         painter.setPen(theme.muted if cause.absent else theme.text)
         painter.drawText(left, baseline, name)
         left += (self._width if cause.idle else self._bold_width)(name) + _GAP
+        if link:
+            painter.fillRect(indent, baseline + 2, left - indent - _GAP, 1, theme.accent)
         if amount:
             painter.setFont(self._bold)
             painter.setPen(

@@ -12,6 +12,7 @@ from inspector.views.happiness.heading import Heading
 from inspector.views.happiness.limit_table import LimitTable
 from inspector.views.happiness.panel import AnalysisPanel
 from inspector.views.happiness.stepper import Stepper
+from inspector.views.happiness.story import ChainRow, StoryView
 from inspector.views.widgets.basics import LiveView, column
 from inspector.views.widgets.lazy import Lazy
 from inspector.views.widgets.term_tree import TermTree
@@ -29,10 +30,11 @@ class _AllCauses(LiveView):
         workspace.previewed.connect(self.invalidate)
         self.tree = TermTree("All causes")
         self.tree.setRootIsDecorated(False)
+        self.tree.led.connect(workspace.led)
         self.setLayout(column(self.tree, margin=8))
 
     def refresh(self) -> None:
-        self.tree.show_terms(cause_terms(self.workspace.subject.analysis))
+        self.tree.show_terms(cause_terms(self.workspace))
 
 
 class HappinessPage(LiveView):
@@ -43,6 +45,8 @@ class HappinessPage(LiveView):
         self.classic.setToolTip("Hide rows and captions as the original game does")
         self.heading = Heading(self.classic)
         self.panel = AnalysisPanel()
+        self.panel.lead_by(workspace)
+        self.chain, self.story = ChainRow(workspace), Lazy(lambda: StoryView(workspace))
         self.stepper = Stepper(workspace)
         self.limit_table = Lazy(lambda: LimitTable(workspace))
         self.economy = Lazy(lambda: EconomyView(workspace))
@@ -52,14 +56,15 @@ class HappinessPage(LiveView):
         self.details.addTab(self.economy, "Tiles and yields")
         self.details.addTab(self.limit_table, "Number of cities")
         self.details.addTab(self.all_causes, "All causes")
+        self.details.addTab(self.story, "Land and levels")
 
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         splitter.setObjectName("happiness")
         splitter.addWidget(self.panel)
         splitter.addWidget(self.details)
         splitter.setSizes([6600, 3400])
-        layout = column(self.heading, splitter, margin=8)
-        layout.setStretch(1, 1)
+        layout = column(self.heading, self.chain, splitter, margin=8)
+        layout.setStretch(2, 1)
         self.setLayout(layout)
 
         self.classic.clicked.connect(self._set_classic)
@@ -74,6 +79,9 @@ class HappinessPage(LiveView):
         subject, classic = workspace.subject, workspace.preferences.classic
         self.classic.setChecked(classic)
         self.heading.show_subject(subject, as_saved=not workspace.source.overridden)
+        self.chain.refresh()
+        on_world = bool(workspace.standing and subject.report)
+        self.details.setTabVisible(self.details.indexOf(self.story), on_world)
         self.panel.show_analysis(subject.analysis, classic, subject.before)
         # Another city, or a new oddity in this one, is worth pointing at.
         oddities = [remark.key for remark in remarks(subject.analysis)]

@@ -1,7 +1,10 @@
 """The Happiness Analysis panel: a row of faces and its causes for each phase."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -12,9 +15,12 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.engine.happiness.analysis import PHASE_NAMES, Analysis
+from inspector.engine.happiness.cause import Cause
 from inspector.engine.happiness.classic import ClassicRow
-from inspector.models.phases import PhaseModel, PhaseRow
+from inspector.engine.terms import Lead
+from inspector.models.phases import PhaseModel, PhaseRow, lead_of
 from inspector.models.table import Index
+from inspector.models.workspace import Workspace
 from inspector.views.art import draw_icon
 from inspector.views.happiness.cause_list import CauseList
 from inspector.views.theme import Theme, current_theme, mix, scaled_font
@@ -40,6 +46,10 @@ def share_out(total: int, claims: list[list[int]]) -> list[int]:
     return heights
 
 
+def _inside(row: QRect) -> QRect:
+    return row.adjusted(_PAD + 2, 3, -_PAD, -2)
+
+
 class _RowDelegate(QStyledItemDelegate):
     def __init__(self, view: "PhaseRows") -> None:
         super().__init__(view)
@@ -55,7 +65,7 @@ class _RowDelegate(QStyledItemDelegate):
             painter.fillRect(area.left(), area.top(), 3, area.height(), edge)
         painter.setPen(theme.gold)
         painter.drawLine(area.topLeft(), area.topRight())
-        inner = area.adjusted(_PAD + 2, 3, -_PAD, -2)
+        inner = _inside(area)
         painter.setFont(view.text_font)
         painter.setPen(theme.text)
         if row.classic:
@@ -80,8 +90,7 @@ class _RowDelegate(QStyledItemDelegate):
             self._paint_earlier(painter, earlier, row, theme)
         painter.setPen(theme.text)
         paint_faces(painter, strip, row.faces)
-        causes = area.adjusted(caption + faces + 2 * _PAD, -3, 0, 2)
-        view.cause_list.paint(painter, causes, row.causes, theme)
+        view.cause_list.paint(painter, view.causes_area(area), row.causes, theme, view.lead_of)
         self._paint_caption(painter, area, row, theme)
 
     def _paint_earlier(self, painter: QPainter, area: QRect, row: PhaseRow, theme: Theme) -> None:
@@ -127,10 +136,14 @@ class _RowDelegate(QStyledItemDelegate):
 class PhaseRows(QTableView):
     """The rows always fill the view exactly, so it never scrolls."""
 
+    led = Signal(object)
+
     def __init__(self) -> None:
         super().__init__()
         self.phases = PhaseModel(self)
         self._scale = 0.0
+        self.lead_of: Callable[[Cause], Lead | None] = lambda _: None
+        self.setMouseTracking(True)
         self.setAccessibleName(_TITLE)
         self.setModel(self.phases)
         self.setItemDelegate(_RowDelegate(self))
@@ -184,6 +197,37 @@ class PhaseRows(QTableView):
         for place, height in enumerate(heights):
             self.setRowHeight(place, height)
 
+    def causes_area(self, inside: QRect) -> QRect:
+        return inside.adjusted(self.caption_width + self.faces_width + 2 * _PAD, -3, 0, 2)
+
+    def links(self) -> list[tuple[Lead, QRect]]:
+        """The causes that lead to their sources, with their places in the viewport."""
+        return [
+            (lead, head)
+            for place, row in enumerate(self.phases.rows)
+            if not row.classic
+            for area in [self.causes_area(_inside(self.visualRect(self.phases.index(place, 0))))]
+            for cause, head in self.cause_list.heads(area, row.causes)
+            if (lead := self.lead_of(cause))
+        ]
+
+    def _lead_at(self, event: QMouseEvent) -> Lead | None:
+        point = event.position().toPoint()
+        return next((lead for lead, head in self.links() if head.contains(point)), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        shape = Qt.CursorShape
+        self.viewport().setCursor(
+            shape.PointingHandCursor if self._lead_at(event) else shape.ArrowCursor
+        )
+        super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        lead = self._lead_at(event) if event.button() == Qt.MouseButton.LeftButton else None
+        super().mouseReleaseEvent(event)
+        if lead:
+            self.led.emit(lead)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit()
@@ -214,6 +258,11 @@ class AnalysisPanel(QWidget):
         self._fit_title()
         self.rows.selectionModel().currentRowChanged.connect(self._on_row)
         self.rows.clicked.connect(self._on_row)
+
+    def lead_by(self, workspace: Workspace) -> None:
+        """Let causes link to their sources, for a panel that shows the selected city."""
+        self.rows.lead_of = partial(lead_of, workspace=workspace)
+        self.rows.led.connect(workspace.led)
 
     def _fit_title(self) -> None:
         self._title_font = scaled_font(self, 1.2, bold=True)

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSpinBox, QWi
 from inspector.engine.policies.requirements import Requirement
 from inspector.engine.policies.ruleset import INT32, NUMBERS, Effect, Multiplier
 from inspector.engine.policies.table import Table
-from inspector.engine.policies.vocabulary import OUTPUTS, TYPES
-from inspector.engine.scenario.policy_laws import LEVERS
+from inspector.engine.policies.vocabulary import OUTPUTS, OWN_PREFIX, TYPES
+from inspector.engine.scenario.policy_laws import LEVERS, WORLD_TYPES
 from inspector.formats.freeciv import editing
 from inspector.models.policies.desk import PolicyDesk
 from inspector.views.widgets.basics import (
@@ -22,6 +22,12 @@ from inspector.views.widgets.basics import (
     silently,
 )
 from inspector.views.widgets.controls import Choice, Spin
+
+_APPLIED = (
+    *LEVERS,
+    *WORLD_TYPES,
+    *(f"{OWN_PREFIX}{name}" for name in ("Crime", "Disease", "Pollution")),
+)
 
 _ANY_OUTPUT = "Any output"
 _PER_ROW = 4
@@ -51,7 +57,7 @@ class Editor(LiveView):
             grid.addWidget(spin, line, 2 * side + 1)
         grid.setColumnStretch(2 * _PER_ROW, 1)
 
-        self.new_type = Choice("The new effect's type", [*LEVERS, *sorted(TYPES - LEVERS.keys())])
+        self.new_type = Choice("The new effect's type", [*_APPLIED, *sorted(TYPES - {*_APPLIED})])
         self.new_type.setEditable(True)
         self.new_type.setMinimumContentsLength(18)
         self.new_output = Choice("The new effect's output", [_ANY_OUTPUT, *OUTPUTS])

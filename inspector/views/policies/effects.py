@@ -142,7 +142,9 @@ class EffectsView(LiveView):
         if table and desk.chosen is not None:
             slider = table.multiplier
             position = (
-                slider.default if is_locked(slider, context) else desk.setup.positions[desk.chosen]
+                slider.default
+                if is_locked(slider, context)
+                else desk.targets.positions[desk.chosen]
             )
             rows = effect_rows(table, position, context)
             asked = {

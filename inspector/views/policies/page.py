@@ -71,6 +71,7 @@ class PoliciesPage(LiveView):
         side = boxed(column(self.bar, self.sliders, spacing=0))
         side.setFixedWidth(_SIDE_LETTERS * self.fontMetrics().averageCharWidth())
         self.setLayout(row(main, side, spacing=0))
+        self.panel.lead_by(workspace)
         self.lint.counted.connect(self._count_findings)
         self.lint.refresh()
         desk.changed.connect(self._name_chosen)
@@ -78,6 +79,9 @@ class PoliciesPage(LiveView):
 
     def open_file(self, path: Path) -> None:
         self.bar.open_ruleset(path)
+
+    def reveal(self, rule_name: str) -> None:
+        self.sliders.reveal(rule_name)
 
     def _name_chosen(self) -> None:
         table, metrics = self.desk.table, self.chosen.fontMetrics()

@@ -100,7 +100,7 @@ class PositionsView(LiveView):
             self._drawn = drawing
             self._draw(table)
         if table and desk.chosen is not None:
-            slider, position = table.multiplier, desk.setup.positions[desk.chosen]
+            slider, position = table.multiplier, desk.targets.positions[desk.chosen]
             if is_locked(slider, desk.city_context):
                 position = slider.snap(slider.default)
             self.table.point_at(table.positions.index(position))

@@ -47,7 +47,7 @@ class RulesetBar(LiveView):
         )
         self.title.setText(name + ", edited" * desk.is_edited)
         self.title.setToolTip("" if desk.saved.is_bundled else as_tooltip(str(desk.saved.path)))
-        self.reset.setEnabled(desk.setup.positions != desk.ruleset.defaults)
+        self.reset.setEnabled(desk.targets.positions != desk.ruleset.defaults)
         self.applied.setChecked(desk.setup.applied)
 
     def _fill_menu(self) -> None:

@@ -1,6 +1,8 @@
 """One slider for each multiplier, with its default marked and its mapping worked out."""
 
-from PySide6.QtCore import QPointF, Qt
+from functools import partial
+
+from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QStyle, QStyleOptionSlider, QWidget
 
@@ -56,13 +58,16 @@ class PolicySlider(QWidget):
     def show_state(
         self, multiplier: Multiplier, target: int, context: Context, chosen: bool
     ) -> None:
+        wait = self._desk.wait_of(self._index)
         verdict = judge(multiplier.reqs, context)
         position = multiplier.default if verdict.failed else target
-        if (multiplier, target, verdict, chosen) == self._shown and self.slider.figure == position:
+        if (multiplier, target, verdict, chosen, wait) == self._shown and (
+            self.slider.figure == position
+        ):
             return
         if self._shown is None or (multiplier, chosen) != (self.multiplier, self.is_chosen):
             self._describe(multiplier, chosen)
-        self._shown = (multiplier, target, verdict, chosen)
+        self._shown = (multiplier, target, verdict, chosen, wait)
         with silently(self.slider):
             self.slider.setValue(self.slider.place_of(position))
         for faded in (self.name, self.value):
@@ -70,6 +75,8 @@ class PolicySlider(QWidget):
         self.value.setText(hundredths(position))
         self.mapping.setWordWrap(bool(verdict.failed))
         locked = f"Locked at its default: {verdict.reason}\n" * bool(verdict.failed)
+        if wait and not verdict.failed:
+            locked = f"Its value cannot change for {counted(wait, 'more turn')}\n"
         self.mapping.setText(locked + mapping(multiplier, position))
         self.slider.setAccessibleDescription(self.mapping.text())
 
@@ -155,7 +162,16 @@ class SliderList(LiveView):
         )
         self._empty.setMargin(10)
         self._layout = column(self._empty, None, spacing=0)
-        self.setLayout(column(scrolling(boxed(self._layout))))
+        self._area = scrolling(boxed(self._layout))
+        self.setLayout(column(self._area))
+
+    def reveal(self, rule_name: str) -> None:
+        for index, each in enumerate(self.sliders):
+            if each.multiplier.rule_name == rule_name:
+                self._desk.choose(index)
+                each.slider.setFocus()
+                # The help that has just opened must be laid out first.
+                QTimer.singleShot(0, each, partial(self._area.ensureWidgetVisible, each))
 
     def refresh(self) -> None:
         desk = self._desk
@@ -172,4 +188,4 @@ class SliderList(LiveView):
         dragging = any(each.slider.isSliderDown() for each in self.sliders)
         for index, each in enumerate(self.sliders):
             chosen = each.is_chosen if dragging else index == desk.chosen
-            each.show_state(multipliers[index], desk.setup.positions[index], context, chosen)
+            each.show_state(multipliers[index], desk.targets.positions[index], context, chosen)

@@ -23,8 +23,8 @@ _MEASURES: dict[str, Callable[[Totals], int]] = {
 def _question(desk: PolicyDesk, *sliders: int) -> object:
     """All that a sweep depends on, which is not where the swept sliders stand."""
     workspace, setup = desk.workspace, desk.setup
-    others = [at for index, at in enumerate(setup.positions) if index not in sliders]
-    game = (workspace.source.survey, workspace.document.changes, workspace.owner)
+    others = [at for index, at in enumerate(desk.targets.positions) if index not in sliders]
+    game = (workspace.loaded, workspace.changes, workspace.owner)
     return game, setup.ruleset, setup.granted, sliders, others
 
 
@@ -37,7 +37,7 @@ class SweepView(ComputedView[dict[int, Totals]]):
 
     def request(self) -> Request[dict[int, Totals]] | None:
         desk, survey, owner = self._desk, self.workspace.survey, self.workspace.owner
-        slider, laws = desk.chosen, desk.setup.laws
+        slider, laws = desk.chosen, desk.targets
         if owner is None or slider is None:
             return None
         self.plots.mark(laws.positions[slider])
@@ -91,7 +91,7 @@ class TwoSliderView(ComputedView[Grid]):
         survey, owner, laws, sliders = (
             self.workspace.survey,
             self.workspace.owner,
-            self._desk.setup.laws,
+            self._desk.targets,
             self._sliders(),
         )
         if owner is None or sliders is None:

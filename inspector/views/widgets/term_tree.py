@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QFont, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeView
 
 from inspector.engine.terms import Term
@@ -22,12 +22,16 @@ def _write(items: Sequence[QStandardItem], term: Term) -> None:
 
 
 def _outline(terms: Sequence[Term]) -> list[object]:
-    return [(term.name, term.icon, _outline(term.parts)) for term in terms]
+    return [(term.name, term.icon, bool(term.lead), _outline(term.parts)) for term in terms]
 
 
 def _items(term: Term) -> list[QStandardItem]:
     name, value, _ = items = [QStandardItem() for _ in range(3)]
     _write(items, term)
+    if term.lead:
+        font = QFont()
+        font.setUnderline(True)
+        name.setFont(font)
     if term.icon:
         name.setIcon(icon(term.icon))
     value.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -38,6 +42,9 @@ def _items(term: Term) -> list[QStandardItem]:
 
 class TermTree(QTreeView):
     """What the user has opened stays open when the figures change."""
+
+    led = Signal(object)
+    """A term with a :class:`Lead` was clicked, or entered."""
 
     def __init__(self, name: str, opened: bool = False) -> None:
         """With ``opened``, a new set of terms is shown with all its parts."""
@@ -53,6 +60,16 @@ class TermTree(QTreeView):
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         for column in (0, 1):
             self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.ResizeToContents)
+        self.clicked.connect(lambda index: None if index.column() else self._follow(index))
+        self.activated.connect(self._follow)
+
+    def _term_at(self, index: QModelIndex) -> Term:
+        parent = index.parent()
+        return (self._term_at(parent).parts if parent.isValid() else self.terms)[index.row()]
+
+    def _follow(self, index: QModelIndex) -> None:
+        if lead := self._term_at(index).lead:
+            self.led.emit(lead)
 
     def _walk(self, parent: QModelIndex, path: _Path = ()) -> Iterator[tuple[_Path, QModelIndex]]:
         for row in range(self._model.rowCount(parent)):

@@ -1,9 +1,12 @@
 """One view of the world, which hands strokes of the mouse or the keys to the tool in hand."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from operator import itemgetter
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
 from inspector.engine.ecology.overlays import Point
+from inspector.engine.empire.world_map import square_of
 from inspector.models.world.desk import WorldDesk
 from inspector.views.widgets.basics import ARROWS
 from inspector.views.widgets.map_canvas import MapCanvas, Viewport
@@ -11,7 +14,7 @@ from inspector.views.world.marks import GOLD, pen
 from inspector.views.world.toolbox import Toolbox
 
 _SPACE = QColor("#0c1422")
-_CLOSEST_VIEW = 8
+_CLOSEST_VIEW, _MARKER_PIXELS = 8, 7
 _LEFT, _KEY = Qt.MouseButton.LeftButton, Qt.Key
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
 _TABS = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
@@ -27,8 +30,16 @@ class WorldCanvas(MapCanvas):
         self._keyed: Point | None = None
         """Where a stroke made with the keys has got to."""
         self.setMinimumSize(160, 120)
-        self.clicked.connect(self._select)
+        self.clicked.connect(self._pick)
         toolbox.chosen.connect(self._take_tool)
+
+    def _pick(self, point: QPointF) -> None:
+        """From afar a city's marker is larger than its square."""
+        reach = _MARKER_PIXELS / self.pixels_per_unit
+        squares = (square_of(report.city.position) for report in self._desk.cities)
+        middles = (QPointF(x + 0.5, y + 0.5) for x, y in squares)
+        near = [(gap, at) for at in middles if (gap := QLineF(at, point).length()) <= reach]
+        self._select(min(near, key=itemgetter(0))[1] if near else point)
 
     def _select(self, point: QPointF) -> None:
         self._desk.select(point.x(), point.y())

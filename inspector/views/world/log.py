@@ -15,13 +15,15 @@ from inspector.views.widgets.controls import Choice
 from inspector.views.widgets.tables import CellTable
 from inspector.views.world.reasons import ReasonTree
 
-_TOPICS = ("All events", "Disasters", "Climate and water", "Orders and levels")
+_TOPICS = ("All events", "Disasters", "Climate and water", "Orders and levels", "Cities")
 _PROMPT = (Term("Pick an entry", "", "to go to its place and turn, and see what caused it"),)
 
 
 def _topic(event: Event) -> int:
     if event.kind in (*DISASTERS, "omen"):
         return 1
+    if event.kind.startswith("city/"):
+        return 4
     return 3 if event.kind in (*TOOLS, "level", "refusal") else 2
 
 
@@ -76,7 +78,8 @@ class LogView(LiveView):
         if place is None:
             self._picked = None
             self.chain.show_terms(_PROMPT)
-            self.marked.emit(())
+        is_then = self._picked and timeline and self._picked.turn == timeline.turn
+        self.marked.emit(self._picked.squares if self._picked and is_then else ())
 
     def _revisit(self, index: QModelIndex) -> None:
         self._visit(self.table.row_at(index.row()))

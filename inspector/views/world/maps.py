@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from inspector.engine.ecology.explain import read_square
@@ -12,28 +12,33 @@ from inspector.engine.ecology.figures import CitySite
 from inspector.engine.ecology.grid import Array
 from inspector.engine.ecology.layers import Layer
 from inspector.engine.ecology.overlays import Point
+from inspector.engine.empire.world_map import square_of
 from inspector.models.table import as_tooltip
 from inspector.models.world.desk import WorldDesk
 from inspector.models.world.frames import Look
 from inspector.models.world.pictures import pixels_of
 from inspector.models.world.wording import readout
+from inspector.views.city_marks import paint_cities
 from inspector.views.widgets.basics import boxed, column, label, row
 from inspector.views.widgets.controls import Choice
 from inspector.views.widgets.map_canvas import Viewport
 from inspector.views.world.canvas import WorldCanvas
 from inspector.views.world.legend import Legend
-from inspector.views.world.marks import GOLD, GRID_FROM, LIGHT, MARKS, SHADE, WARM, pen
+from inspector.views.world.marks import (
+    GOLD,
+    GRID_FROM,
+    LIGHT,
+    MARKS,
+    SHADE,
+    WARM,
+    paint_radius,
+    pen,
+)
 from inspector.views.world.sheet import Sheet
 from inspector.views.world.toolbox import Toolbox
 from inspector.views.world.transport import turn_spin
 
 _VISIT_ROWS = 28
-_QUARTER = ((-1.5, -2.5), (1.5, -2.5), (1.5, -1.5))
-_CITY_RADIUS = [
-    (a * x + b * y, a * y - b * x)
-    for a, b in ((1, 0), (0, -1), (-1, 0), (0, 1))
-    for x, y in _QUARTER
-]
 
 
 class Maps(QWidget):
@@ -76,6 +81,7 @@ class Maps(QWidget):
             pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             canvas.sheets.extend([self.sheet.paint, self._paint_key, canvas.paint_focus])
             canvas.overlays.extend([self._paint_struck, self._paint_pointers, self._paint_sites])
+            canvas.overlays.append(self._paint_cities)
             canvas.hovered.connect(self._hover)
             canvas.steered.connect(partial(self._link, other, canvas))
         # A resize moves the range of each map several times, so they are matched afterwards.
@@ -93,7 +99,7 @@ class Maps(QWidget):
         desk.world_changed.connect(self._cover)
         desk.pictured.connect(self._read_out)
         toolbox.chosen.connect(self._take_tool)
-        for signal in (desk.selected, toolbox.used, self.sheet.repainted):
+        for signal in (desk.selected, desk.workspace.changed, toolbox.used, self.sheet.repainted):
             signal.connect(self._redraw)
         self._show_pictures()
 
@@ -226,9 +232,7 @@ class Maps(QWidget):
                 continue
             middle = port.point(x, y)
             if port.scale >= GRID_FROM / 2:
-                painter.setPen(pen(GOLD, 1.5))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawPolygon(QPolygonF([port.point(x + a, y + b) for a, b in _CITY_RADIUS]))
+                paint_radius(painter, port, site.x, site.y, GOLD)
                 middle = port.point(x, y - 2.5)
             disc = QRectF(middle.x() - 9, middle.y() - 9, 18, 18)
             painter.setPen(pen(SHADE, 1))
@@ -236,6 +240,16 @@ class Maps(QWidget):
             painter.drawEllipse(disc)
             painter.setPen(Qt.GlobalColor.black)
             painter.drawText(disc, Qt.AlignmentFlag.AlignCenter, str(rank))
+
+    def _paint_cities(self, painter: QPainter, port: Viewport) -> None:
+        area, is_close = port.area.adjusted(-4, -4, 4, 4), port.scale >= GRID_FROM / 2
+        squares = ((report, square_of(report.city.position)) for report in self._desk.cities)
+        shown = [(r, port.point(x + 0.5, y + 0.5)) for r, (x, y) in squares if area.contains(x, y)]
+        if is_close and (chosen := self._desk.selected_city):
+            paint_radius(painter, port, *square_of(chosen.city.position), GOLD)
+        painter.setFont(self.legends[0].font())
+        size = round(min(max(1.3 * port.scale, 10), 26))
+        paint_cities(painter, shown, self._desk.workspace.selection, size, is_close)
 
     def _paint_pointers(self, painter: QPainter, port: Viewport) -> None:
         """The selected square, and with two maps the hovered one, so that the eye finds it."""

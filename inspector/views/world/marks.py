@@ -7,14 +7,15 @@ from math import ceil, floor, hypot
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtCore import QByteArray, QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
 
 from inspector.engine.ecology import overlays
 from inspector.engine.ecology.grid import Array
 from inspector.engine.ecology.natural import RIVER_COLOUR
 from inspector.engine.ecology.world import World
+from inspector.formats.scenario.tuning import embedded_picture
 from inspector.views.theme import DARK
 from inspector.views.widgets.map_canvas import Viewport
 
@@ -25,11 +26,26 @@ GRID_FROM = 9
 _BATCH = 256
 """Lines to a call. Qt holds Python's lock throughout one, which stalls the window."""
 _ICON_SPACING = 46
+_QUARTER = ((-1.5, -2.5), (1.5, -2.5), (1.5, -1.5))
+_CITY_RADIUS = [
+    (a * x + b * y, a * y - b * x)
+    for a, b in ((1, 0), (0, -1), (-1, 0), (0, 1))
+    for x, y in _QUARTER
+]
 Arrow = tuple[overlays.Point, overlays.Point]
 
 
 def pen(colour: QColor | str, width: float) -> QPen:
     return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+
+
+def paint_radius(painter: QPainter, port: Viewport, x: int, y: int, colour: QColor | str) -> None:
+    """The outline of the 21 squares around one."""
+    outline = QPolygonF([port.point(x + 0.5 + a, y + 0.5 + b) for a, b in _CITY_RADIUS])
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for line in (pen(SHADE, 3), pen(colour, 1.5)):
+        painter.setPen(line)
+        painter.drawPolygon(outline)
 
 
 def _on_screen(port: Viewport, points: Array) -> Array:
@@ -127,9 +143,10 @@ def _badge(path: str, size: int) -> QImage:
         painter.setPen(pen(SHADE, 1))
         painter.setBrush(LIGHT)
         painter.drawEllipse(QRectF(0.5, 0.5, size - 1, size - 1))
-        if path.lower().endswith(".svg"):
-            QSvgRenderer(path).render(painter, inner)
-        elif not (image := QImage(path)).isNull():
+        data = embedded_picture(path)
+        if path.lower().endswith(".svg") or path.startswith("data:image/svg"):
+            (QSvgRenderer(QByteArray(data)) if data else QSvgRenderer(path)).render(painter, inner)
+        elif not (image := QImage.fromData(data) if data else QImage(path)).isNull():
             smooth = Qt.TransformationMode.SmoothTransformation
             painter.drawImage(inner, image.scaledToWidth(size, smooth))
     return badge

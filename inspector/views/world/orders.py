@@ -36,6 +36,8 @@ class OrderBrush(Tool):
         self._squares: list[tuple[int, int]] = []
         self._last: Point | None = None
         self._wash: tuple[State, str, QImage] | None = None
+        self._given: Order | None = None
+        self._awaits_disaster = False
         self.load(catalogue.TOOLS["settle"])
 
     def load(self, kind: catalogue.Tool) -> None:
@@ -43,6 +45,7 @@ class OrderBrush(Tool):
         self.amount = kind.amount.usual if kind.amount else None
         self.hint = f"{kind.title}: click a square, or drag over an area."
         self.hint += " Pink shows where it is in force." * kind.standing
+        self._awaits_disaster = False
 
     def _order(self, state: State, squares: list[tuple[int, int]]) -> Order:
         area = tuple(Dab(*state.grid.place_of(x, y), self.radius) for x, y in squares)
@@ -80,9 +83,23 @@ class OrderBrush(Tool):
         done = (
             f"{'Lifted' if self.lift else 'Ordered'} on {counted(len(verdict.squares), 'square')}."
         )
-        self.outcome = f"{'Set off.' if self.kind.group == 'Disasters' else done} {verdict.why_not}"
-        if len(squares) == 1:
+        self.outcome, self._given = f"{done} {verdict.why_not}", order
+        if self.kind.group == "Disasters":
+            self.outcome, self._awaits_disaster = "Set off.", True
+        elif len(squares) == 1:
             self.desk.select(*squares[0])
+
+    def catch_up(self) -> None:
+        """Forget an order that was undone, and go to where a disaster has struck."""
+        timeline, order = self.desk.timeline, self._given
+        if order not in self.desk.setup.plan.orders:
+            self.outcome, self._awaits_disaster = "", False
+        elif self._awaits_disaster and order and timeline and order in timeline.plan.orders:
+            self._awaits_disaster = False
+            struck = [event for event in timeline.state.events if event.kind == order.tool]
+            if struck and (place := struck[-1].place):
+                self.outcome = f"It struck {place}. {struck[-1].detail}"
+                self.desk.select(*place)
 
     def drop(self) -> None:
         self._squares, self._last = [], None
@@ -99,7 +116,7 @@ class OrderBrush(Tool):
         if not (self.desk.timeline and self.desk.world):
             return
         state, quick = self.desk.timeline.state, is_quick(self.desk.world)
-        if self.kind.standing and quick:
+        if (self.kind.standing or self.kind.key == "radioactive_waste") and quick:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
             whole = QRectF(port.point(0, 0), port.point(state.grid.width, state.grid.height))
             painter.drawImage(whole, self._in_force(state))

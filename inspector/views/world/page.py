@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QSplitter, QTabWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from inspector.engine.ecology.layers import LAYERS
 from inspector.engine.ecology.life.layers import LIFE_LAYERS
 from inspector.models.table import Cell, Tone
 from inspector.models.workspace import Workspace
+from inspector.models.world.cities import CityDesk
 from inspector.models.world.desk import WorldDesk
 from inspector.models.world.player import Player
 from inspector.models.world.wording import overview
@@ -17,10 +17,12 @@ from inspector.views.widgets.basics import Notice, boxed, button, column, label,
 from inspector.views.widgets.job_status import JobStatus
 from inspector.views.widgets.lazy import Lazy
 from inspector.views.world.charts import CoverView, LatitudeView
+from inspector.views.world.cities import CitiesView
 from inspector.views.world.controls import Controls
 from inspector.views.world.exports import ExportButton
 from inspector.views.world.log import LogView
 from inspector.views.world.maps import Maps
+from inspector.views.world.moods import CityTrends
 from inspector.views.world.orders import OrderBrush
 from inspector.views.world.people import LevelsView, OrdersView
 from inspector.views.world.sites import SitesView
@@ -48,7 +50,7 @@ def _split(name: str, way: Qt.Orientation, parts: dict[QWidget, int]) -> QSplitt
 class WorldPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.desk = desk = WorldDesk(workspace)
+        self.desk = desk = WorldDesk.of(workspace)
         self.controls = Controls(desk)
         self.toolbox = Toolbox(desk, design_tools(desk))
         self.maps = Maps(desk, self.toolbox, list((LAYERS | LIFE_LAYERS).values()))
@@ -56,6 +58,9 @@ class WorldPage(QWidget):
         self.transport = Transport(desk, player)
         self.orders = OrdersView(desk, self.toolbox, OrderBrush(desk, player))
         self.levels = LevelsView(desk)
+        city_desk = CityDesk(desk)
+        self.cities, self.moods = CitiesView(city_desk, self.toolbox), CityTrends(desk, player)
+        self.cities.visited.connect(self.maps.visit)
         self.trends, self.square_trends = WorldTrends(desk, player), SquareTrends(desk, player)
         self.log = LogView(desk, player)
         self.log.visited.connect(self.maps.visit)
@@ -63,7 +68,7 @@ class WorldPage(QWidget):
         self.export = ExportButton(desk, self.maps)
         self.square = SquareView(desk)
         self.cover, self.latitude = CoverView(desk), Lazy(lambda: LatitudeView(desk))
-        self.sites = SitesView(desk)
+        self.sites = SitesView(city_desk)
         self.sites.listed.connect(self.maps.show_sites)
         self.sites.visited.connect(self.maps.visit)
         self.details = QTabWidget(documentMode=True)
@@ -73,6 +78,7 @@ class WorldPage(QWidget):
             (self.sites, "Best city sites"),
             (self.trends, "Over time"),
             (self.square_trends, "Square over time"),
+            (self.moods, "Moods"),
             (self.log, "Events"),
         ):
             self.details.addTab(view, title)
@@ -85,7 +91,12 @@ class WorldPage(QWidget):
         """The maps, and the strips beneath them."""
         self.side = QTabWidget(documentMode=True)
         shaping = boxed(column(self.controls, self.toolbox, None, spacing=12))
-        for panel, title in ((shaping, "Shape"), (self.orders, "Life"), (self.levels, "Levels")):
+        for panel, title in (
+            (shaping, "Shape"),
+            (self.orders, "Life"),
+            (self.levels, "Levels"),
+            (self.cities, "Cities"),
+        ):
             panel.setContentsMargins(0, 6, 0, 0)
             settings = scrolling(panel)
             settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -103,19 +114,15 @@ class WorldPage(QWidget):
         self.setLayout(row(left, main, margin=8, spacing=10))
         desk.changed.connect(self._show_state)
         desk.surveyed.connect(self._show_overview)
-        for field in (self.controls.seed, *self.findChildren(QSpinBox)):
-            field.installEventFilter(self)
-        for spin in self.findChildren(QSpinBox):
-            spin.editingFinished.connect(partial(spin.lineEdit().setModified, False))
+        self._show_overview()
 
-    def eventFilter(self, field: QObject, event: QEvent) -> bool:
-        """Once a number is entered, Undo and Redo are the window's and no longer its field's."""
-        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
-            return False
-        keys = QKeySequence.StandardKey
-        typing = field.findChild(QLineEdit) or field
-        unfinished = isinstance(typing, QLineEdit) and typing.isModified()
-        return not unfinished and (event.matches(keys.Undo) or event.matches(keys.Redo))
+    def reveal(self, square: tuple[int, int]) -> None:
+        """The map may still be in the making."""
+        if self.desk.world:
+            self.maps.visit(*square)
+        else:
+            once = Qt.ConnectionType.SingleShotConnection
+            self.desk.surveyed.connect(partial(self.reveal, square), once)
 
     def _show_trends(self) -> None:
         """The first play brings the plots over time forward; then the choice is the user's."""

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QPushButton
 from inspector.engine.ecology.life import catalogue
 from inspector.engine.ecology.life.catalogue import LEVELS, PRESETS, SWITCHES, TOOLS
 from inspector.engine.ecology.life.run import Plan
+from inspector.engine.words import counted
 from inspector.formats.bundled import resource
 from inspector.models.table import as_tooltip
 from inspector.models.world.desk import WorldDesk
@@ -40,7 +41,9 @@ class OrdersView(LiveView):
         self.clear = button("Clear orders", self._clear, "Drop your orders and levels of all turns")
         self._group = QButtonGroup(self)
         self._group.addButton(self.inspect)
-        layout = column(self.preset, self.story, row(self.inspect, self.clear), spacing=4)
+        self.drop_later = button("", self._drop_later, "They act when play reaches their turns")
+        actions = row(self.inspect, self.clear)
+        layout = column(self.preset, self.story, actions, self.drop_later, spacing=4)
         self.buttons: dict[str, QPushButton] = {}
         for title, kinds in groupby(TOOLS.values(), attrgetter("group")):
             caption = label(title, muted=True)
@@ -117,8 +120,18 @@ class OrdersView(LiveView):
     def _clear(self) -> None:
         self._desk.change_plan("clear the orders", Plan(self._desk.setup.plan.preset))
 
+    def _drop_later(self) -> None:
+        setup = self._desk.setup
+        self._desk.change_plan("drop the later orders", setup.plan.until(setup.turn))
+
     def refresh(self) -> None:
-        plan, in_hand = self._desk.setup.plan, self._toolbox.tool is self._brush
+        setup, in_hand = self._desk.setup, self._toolbox.tool is self._brush
+        plan = setup.plan
+        later = sum(len(steps) for turn, steps in plan.by_turn().items() if turn > setup.turn)
+        self.drop_later.setText(f"Drop {counted(later, 'later order')}")
+        self.drop_later.setVisible(bool(later))
+        self._brush.catch_up()
+        self._show_outcome()
         self.preset.setCurrentIndex(list(PRESETS).index(plan.preset))
         self.story.setText(PRESETS[plan.preset].about)
         self.clear.setEnabled(bool(plan.orders or plan.levels))

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QCheckBox
 
 from inspector.engine.ecology.explain import read_square
 from inspector.engine.ecology.figures import CITY_RADIUS, CitySite
+from inspector.engine.errors import InputError
 from inspector.engine.words import listed
 from inspector.models.table import Cell, Column, RowTable
-from inspector.models.world.desk import WorldDesk
-from inspector.views.widgets.basics import LiveView, column, label, row
+from inspector.models.world.cities import CityDesk
+from inspector.views.widgets.basics import LiveView, button, column, label, row
 from inspector.views.widgets.tables import CellTable
 
 _Ranked = tuple[int, CitySite, str]
@@ -33,16 +34,19 @@ class SitesView(LiveView):
     """The sites to mark on the map."""
     visited = Signal(int, int)
 
-    def __init__(self, desk: WorldDesk) -> None:
-        super().__init__(desk.workspace, desk.surveyed)
-        self._desk = desk
+    def __init__(self, cities: CityDesk) -> None:
+        super().__init__(cities.workspace, cities.desk.surveyed)
+        self._desk, self._cities = cities.desk, cities
+        self.found = button("Found a city here", self._found, "On the selected square")
         self.table = CellTable("Best city sites", RowTable(self, _COLUMNS), (5, 11, 13, 0, 15))
         self.table.chosen.connect(self._visit)
         self.table.clicked.connect(lambda index: self._visit(self.table.row_at(index.row())))
         self.cleared = QCheckBox("With forests cleared")
         self.cleared.toggled.connect(self.invalidate)
         about = label(f"Food sites in a city's {len(CITY_RADIUS)} squares", muted=True)
-        self.setLayout(column(row(about, None, self.cleared), self.table, margin=4, spacing=2))
+        self.setLayout(
+            column(row(about, None, self.cleared, self.found), self.table, margin=4, spacing=2)
+        )
 
     def refresh(self) -> None:
         world, survey, rows = self._desk.world, self._desk.survey, []
@@ -52,6 +56,14 @@ class SitesView(LiveView):
         self.table.empty_text = "No land here could hold a city." if survey else "Searching…"
         self.table.set_rows(rows)
         self.listed.emit([site for _, site, _ in rows])
+
+    def _found(self) -> None:
+        try:
+            if square := self._desk.square:
+                self._cities.found([square])
+                self._desk.withdraw_refusal()
+        except InputError as error:
+            self._desk.refuse(InputError(f"Not done: {error.cause}."))
 
     def _visit(self, ranked: _Ranked) -> None:
         self.visited.emit(ranked[1].x, ranked[1].y)

@@ -8,7 +8,7 @@ from inspector.engine.ecology.figures import food_curve
 from inspector.engine.ecology.life.explain import explain_life
 from inspector.engine.ecology.life.view import LivingWorld
 from inspector.models.world.desk import WorldDesk
-from inspector.models.world.wording import figure, place, square_terms
+from inspector.models.world.wording import city_terms, figure, place, square_terms
 from inspector.views.theme import current_theme, scaled_font
 from inspector.views.widgets.basics import LiveView, column, label
 from inspector.views.widgets.plots import Plot
@@ -51,7 +51,7 @@ class SquareView(LiveView):
         square, known = explanation.reading, {term.name for term in self.tree.terms}
         self.title.setText(square.title)
         self.where.setText(f"{place(square)} · {square.band} · {figure(square.height, 0)} m")
-        self.tree.show_terms(square_terms(explanation))
+        self.tree.show_terms([*city_terms(self._desk.cities, selected), *square_terms(explanation)])
         for place_in_tree, term in enumerate(self.tree.terms):
             if term.name not in known:
                 self.tree.expand(self.tree.model().index(place_in_tree, 0))

@@ -59,13 +59,12 @@ class Strips(QWidget):
     def caption(self, key: str) -> tuple[str, str]:
         """The title, and the value at the turn in view beside that of the last run left behind."""
         series, now = self._series[key], self._at_turn(self.history, key)
+        then = self._at_turn(self.earlier[-1], key) if self.earlier else ""
+        if then not in ("", now):
+            return series.title, f"{now}, was {then}"
         if key == "gap" and now:
             return "GAP", f"{now} of threshold {self._at_turn(self.history, 'threshold')}"
-        then = self._at_turn(self.earlier[-1], key) if self.earlier else ""
-        return series.title, f"{now}, was {then}" if then not in (
-            "",
-            now,
-        ) else f"{now} {series.unit}"
+        return series.title, f"{now} {series.unit}".strip()
 
     def _at_turn(self, history: History | None, key: str) -> str:
         if history is None:
@@ -137,6 +136,9 @@ class Strips(QWidget):
         painter.drawText(head, _ALIGN.AlignLeft, title)
         room = int(head.width()) - painter.fontMetrics().horizontalAdvance(title) - 5
         painter.setFont(self.font())
+        with_unit = f"{value} {self._series[key].unit}"
+        if ", was " in value and metrics.horizontalAdvance(with_unit) <= room:
+            value = with_unit
         if metrics.horizontalAdvance(value) > room:
             value = value.partition(" ")[0].rstrip(",")
         painter.drawText(head, _ALIGN.AlignRight, value)

@@ -72,6 +72,7 @@ class Toolbox(LiveView):
         """It may be a tool whose button is elsewhere."""
         self.tool.drop()
         self.tool = tool
+        self._desk.withdraw_refusal()
         self.refresh()
         self.chosen.emit()
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from inspector.engine.ecology.life.history import SQUARE_SERIES, WORLD_SERIES, History, Series
 from inspector.engine.ecology.life.run import Run
 from inspector.engine.ecology.life.timeline import Timeline, square_history, square_sketch
+from inspector.engine.empire.world_map import Square
 from inspector.engine.progress import Progress
 from inspector.models.jobs import Job
 from inspector.models.table import as_tooltip
-from inspector.models.world.desk import Square, WorldDesk
+from inspector.models.world.desk import WorldDesk
 from inspector.models.world.frames import agree_until
 from inspector.models.world.player import Player
 from inspector.views.widgets.basics import LiveView, button, column, label, row
@@ -28,7 +29,7 @@ _SQUARE_SETS = {
 }
 
 
-class _Trends(LiveView):
+class Trends(LiveView):
     def __init__(
         self,
         desk: WorldDesk,
@@ -48,7 +49,8 @@ class _Trends(LiveView):
         self.note.setMinimumWidth(1)
         self._bar = row(self.figures, self.note, margin=2)
         self._bar.setStretch(1, 1)
-        self.setLayout(column(self._bar, self.strips, spacing=0))
+        self.body = column(self._bar, self.strips, spacing=0)
+        self.setLayout(self.body)
         desk.world_changed.connect(self.invalidate)
 
     def _plot(self, history: History | None, earlier: list[History]) -> None:
@@ -56,7 +58,7 @@ class _Trends(LiveView):
         self.strips.show_histories(keys, history, earlier, timeline.turn if timeline else 0)
 
 
-class WorldTrends(_Trends):
+class WorldTrends(Trends):
     def __init__(self, desk: WorldDesk, player: Player) -> None:
         super().__init__(desk, player, "The world over time", WORLD_SERIES, _WORLD_SETS)
         self.forget = button("Forget", desk.forget_runs, "Take the earlier runs off the plots")
@@ -84,7 +86,7 @@ def _traced(
     return _Trace(square, timeline.run, square_history(timeline, *square, known, progress))
 
 
-class SquareTrends(_Trends):
+class SquareTrends(Trends):
     """A sketch from the kept turns comes at once, and every turn after a replay."""
 
     def __init__(self, desk: WorldDesk, player: Player) -> None:

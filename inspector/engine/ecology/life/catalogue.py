@@ -87,7 +87,11 @@ _TOOLS = (
     ),
     Tool("radioactive_waste", "Radioactive waste", "Harms health here and next door", "Works"),
     Tool(
-        "reserve", "Nature reserve", "Ends all use of the square, and growth", "Restoration", True
+        "reserve",
+        "Nature reserve",
+        "Ends farming, logging and growth, but not industry",
+        "Restoration",
+        True,
     ),
     Tool(
         "reforestation",

@@ -53,7 +53,10 @@ def prerequisite(state: State, kind: str) -> tuple[Array, str]:
         if kind == "drought":
             return dry & (state.bm > 0), f"living {words}"
         fuel = (state.bm >= numbers.fuel) & ~state.has(Feature.WETLAND, everywhere)
-        return dry & fuel, f"{words} and BM {numbers.fuel:g} or more, and no wetland"
+        words += f" and BM {numbers.fuel:g} or more, and no wetland"
+        if state.flammability is state.origin.nothing:
+            return dry & fuel, words
+        return (dry & fuel) | (state.flammability > 0), f"{words}, or a city"
     coast = land & spread((state.terrain < Terrain.FLAT.value).reshape(world.grid.shape)).ravel()
     if kind == "flood":
         low = land & (state.terrain <= Terrain.ROLLING.value)
@@ -70,9 +73,12 @@ def prerequisite(state: State, kind: str) -> tuple[Array, str]:
 
 
 def _pick(state: State, kind: str, squares: Array, random: np.random.Generator) -> int:
-    if kind not in _GEOLOGICAL:
+    if kind in _GEOLOGICAL:
+        weights = state.origin.world.instability.take(squares).astype(np.float64) + 1e-9
+    elif kind == "fire" and (kindling := state.flammability[squares]).any():
+        weights = 1 + state.tuning.cities.fire_odds * kindling.astype(np.float64)
+    else:
         return int(squares[random.integers(len(squares))])
-    weights = state.origin.world.instability.take(squares).astype(np.float64) + 1e-9
     return int(random.choice(squares, p=weights / weights.sum()))
 
 
@@ -90,13 +96,19 @@ def _area(state: State, kind: str, centre: int, level: int, cause: Event | None)
     return nearest(state.grid, squares, centre, count)
 
 
+def _force(state: State, kind: str, centre: int, level: int) -> float:
+    """What the losses of people and crops are multiplied by."""
+    kindling = float(state.flammability[centre]) * (kind == "fire")
+    return level * (1 + state.tuning.cities.fire_cost * kindling)
+
+
 def _harm(
-    draft: Draft, numbers: Disaster, area: Array, level: int, random: np.random.Generator
+    draft: Draft, numbers: Disaster, area: Array, force: float, random: np.random.Generator
 ) -> str:
     """Apply the losses, and put them in words."""
     now = draft.now
     killed, spoilt = (
-        min(random.uniform(*r) * level / 100, 1) for r in (numbers.population, numbers.crops)
+        min(random.uniform(*r) * force / 100, 1) for r in (numbers.population, numbers.crops)
     )
     wrecked, dead = (
         killed * now.tuning.disasters.infrastructure,
@@ -147,7 +159,7 @@ def strike(
     struck.add(kind)
     centre, level = _pick(now, kind, eligible, random), level or draw_level(random)
     area = _area(now, kind, centre, level, cause)
-    detail = _harm(draft, numbers, area, level, random)
+    detail = _harm(draft, numbers, area, _force(now, kind, centre, level), random)
     event = draft.log(kind, f"{kind.capitalize()}, level {level}", detail, "D6", area, cause)
     if metres := round(numbers.metres * level):
         ashore = area[now.terrain[area] >= Terrain.FLAT.value]

@@ -11,7 +11,7 @@ class Event(Struct, frozen=True):
     turn: int
     kind: str
     """A tool's or a disaster's key, or: level, omen, refusal, threshold, recalculation,
-    icecap, coast, silt, river, wetland, thirst."""
+    icecap, coast, silt, river, wetland, thirst. Tenants use ``city/`` and the name of an icon."""
     title: str
     detail: str
     rule: str
@@ -30,6 +30,8 @@ class Event(Struct, frozen=True):
     def icon(self) -> str:
         if self.kind in TOOLS:
             return TOOLS[self.kind].icon
+        if self.kind.startswith("city/"):
+            return f"art/icons/{self.kind.removeprefix('city/')}.svg"
         return f"art/{_ICONS.get(self.kind, 'icons/info')}.svg"
 
 

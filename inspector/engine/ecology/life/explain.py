@@ -68,7 +68,7 @@ def _regrowth(state: State, at: Array) -> Account:
     note = "in balance with PBM" if bm == pbm else f"moving toward PBM {pbm:.1f}"
     if land.is_overused(state, at)[0]:
         note = "no regrowth while people outnumber BM × 1,000"
-    elif state.marked(Mark.KEPT_CLEARED, at)[0] and pbm > 60:
+    elif state.marked(Mark.KEPT_CLEARED | Mark.WORN, at)[0] and pbm > 60:
         note = "kept cleared at BM 60"
     terms = (
         Term("Biomass now", bm, "", "G50", True),
@@ -104,7 +104,9 @@ def _capacity(state: State, at: Array) -> Account:
         ("the reserve", state.marked(Mark.RESERVE, at)[0]),
     )
     note = f"{state.population[at][0]:,.0f} live here"
-    if stopped := listed(name for name, holds in bars if holds):
+    if state.marked(Mark.CITY, at)[0]:
+        note += ", as part of a city"
+    elif stopped := listed(name for name, holds in bars if holds):
         note += f"; no growth because of {stopped}"
     return Account("People it can feed", float(people.capacity(state, at)[0]), note, terms)
 
@@ -132,7 +134,7 @@ def _production(state: State, at: Array) -> Account:
 
 
 def _emission(state: State, at: Array) -> Account:
-    numbers, count = state.tuning.pollution, float(state.population[at][0])
+    numbers, count = state.tuning.pollution, float(pollution.country_people(state, at)[0])
     made = numbers.per_production * float(state.production[at][0])
     terms = [
         Term("Production", made, f"{numbers.per_production:g} for each point", "I21", False),
@@ -144,6 +146,8 @@ def _emission(state: State, at: Array) -> Account:
             False,
         ),
     ]
+    if smoke := float(state.smoke[at][0]):
+        terms.append(Term("City smoke", smoke, "from its people and shields", "I21", False))
     for key, factors in pollution.emission_factors(state, at).items():
         factor, so_far = float(np.ravel(factors)[0]), sum(term.amount for term in terms)
         title = LEVELS[key].title if key in LEVELS else "Trade routes"

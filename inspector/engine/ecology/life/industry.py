@@ -14,13 +14,17 @@ def _ore_sites(state: State, squares: Array) -> Array:
     return sites
 
 
-def _undamaged_terms(state: State, squares: Array) -> dict[str, Array]:
+def resource_sites(state: State, squares: Array) -> Array:
     specials = np.array(
         [0, *(s.resource_sites for s in state.origin.world.tuning.specials)], np.float32
     )
-    mined = _ore_sites(state, squares) + specials.take(state.living_special[squares])
-    mined += specials.take(state.geological_special[squares])
-    marks = state.marks[squares]
+    sites: Array = _ore_sites(state, squares) + specials.take(state.living_special[squares])
+    sites += specials.take(state.geological_special[squares])
+    return sites
+
+
+def _undamaged_terms(state: State, squares: Array) -> dict[str, Array]:
+    marks, mined = state.marks[squares], resource_sites(state, squares)
     mined *= marks & Mark.MINED != 0
     logged = marks & Mark.LOGGED != 0
     extra = state.tuning.waste.extra_sites * state.levels.recycling

@@ -118,7 +118,9 @@ def regrown(state: State, squares: Array) -> Array:
     far = (far > step) & (far > numbers.snap)
     # Adding zeros is exact, and much faster than np.where on a ragged mask.
     grown: Array = (bm + np.copysign(step, gap)) * far + pbm * ~far
-    cleared = np.flatnonzero((marks & Mark.KEPT_CLEARED != 0) & (grown > BEST_BIOMASS))
+    cleared = np.flatnonzero(
+        (marks & (Mark.KEPT_CLEARED | Mark.WORN) != 0) & (grown > BEST_BIOMASS)
+    )
     grown[cleared] = np.minimum(grown[cleared], np.maximum(bm[cleared], BEST_BIOMASS))
     blocked = np.flatnonzero(_is_overused(marks, state.population[squares], bm))
     grown[blocked] = np.minimum(grown[blocked], bm[blocked])

@@ -100,7 +100,7 @@ _ALL = (
         "Water balance",
         "M points",
         "Water to spare; below 0, growth stops",
-        Scale(-10, 40, _DIVERGING, tuple(range(-10, 41, 10)), (-10, -1, 0.5, 15, 40)),
+        Scale(-10, 40, _DIVERGING, tuple(range(-10, 41, 10)), (-10, -2, 0, 15, 40)),
         land_only=True,
     ),
     _layer(

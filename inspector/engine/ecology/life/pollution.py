@@ -7,7 +7,7 @@ import numpy as np
 
 from inspector.engine.ecology.grid import Array
 from inspector.engine.ecology.kinds import Feature, Terrain
-from inspector.engine.ecology.life.state import Draft, Flows, State, present
+from inspector.engine.ecology.life.state import Draft, Flows, Mark, State, present
 
 
 def emission_factors(state: State, squares: Array) -> dict[str, Any]:
@@ -26,11 +26,18 @@ def emission_factors(state: State, squares: Array) -> dict[str, Any]:
     }
 
 
+def country_people(state: State, squares: Array) -> Array:
+    people: Array = state.population[squares]
+    return people * ~state.marked(Mark.CITY, squares) if state.tenancy else people
+
+
 def emission(state: State, squares: Array) -> Array:
     """Without what waste gives off."""
     numbers = state.tuning.pollution
     emitted: Array = numbers.per_production * state.production[squares]
-    emitted += state.population[squares] / numbers.people_per_point
+    emitted += country_people(state, squares) / numbers.people_per_point
+    if state.smoke is not state.origin.nothing:
+        emitted += state.smoke[squares]
     emitted *= prod(emission_factors(state, squares).values())
     return emitted
 
@@ -84,6 +91,8 @@ def pollute(draft: Draft, dumps: Array, fumes: Array) -> None:
     """``fumes`` is what the waste on the squares ``dumps`` gives off."""
     now, numbers = draft.now, draft.now.tuning.pollution
     sources = (now.population > 0) | (now.production > 0)
+    if now.smoke is not now.origin.nothing:
+        sources |= now.smoke > 0
     sources[dumps] = True
     squares = np.flatnonzero(sources)
     if not len(squares) and now.pollution is now.origin.nothing:

@@ -1,8 +1,12 @@
 """All that decides a run, as plain data. Equal runs give equal worlds at every turn."""
 
+from typing import Protocol
+
 from msgspec import Struct, structs
 
+from inspector.engine.ecology.grid import Array
 from inspector.engine.ecology.life.catalogue import LEVELS, PRESETS, TOOLS
+from inspector.engine.ecology.life.state import Draft, State
 from inspector.engine.ecology.request import STANDARD_HEIGHT, Placed, Request, require_within
 from inspector.engine.errors import InputError
 
@@ -62,12 +66,32 @@ class LevelChange(Struct, frozen=True, forbid_unknown_fields=True):
         require_within(LEVELS[self.level].title, self.value, 0, 1)
 
 
+class Tenants(Protocol):
+    """Those who live on the world by rules of their own. They keep their state in ``tenancy``."""
+
+    def first_difference(self, other: "Tenants | None") -> int | None:
+        """The first turn at which the two may give different worlds."""
+
+    def settle(self, draft: Draft) -> None:
+        """Arrive, after a turn's orders."""
+
+    def work(self, draft: Draft) -> None:
+        """Act on the land, as the first step toward the next turn."""
+
+    def take_stock(self, draft: Draft) -> None:
+        """See what a turn, or its orders, have done to the land."""
+
+    def census(self, state: State) -> Array | None:
+        """Their figures for the plots."""
+
+
 class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     """What people do. Within a turn the preset acts first, then the levels, then the orders."""
 
     preset: str = "untouched"
     orders: tuple[Order, ...] = ()
     levels: tuple[LevelChange, ...] = ()
+    tenants: Tenants | None = None
 
     def __post_init__(self) -> None:
         if self.preset not in PRESETS:
@@ -82,6 +106,11 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
         kept = (c for c in self.levels if (c.turn, c.level) != (change.turn, change.level))
         return structs.replace(self, levels=(*kept, change))
 
+    def until(self, turn: int) -> "Plan":
+        orders = tuple(order for order in self.orders if order.turn <= turn)
+        levels = tuple(change for change in self.levels if change.turn <= turn)
+        return structs.replace(self, orders=orders, levels=levels)
+
     def by_turn(self) -> dict[int, list[LevelChange | Order]]:
         turns: dict[int, list[LevelChange | Order]] = {}
         steps: tuple[LevelChange | Order, ...] = (*self.levels, *self.orders)
@@ -94,7 +123,12 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
         if self.preset != other.preset:
             return 0
         mine, theirs = self.by_turn(), other.by_turn()
-        return min((t for t in mine | theirs if mine.get(t) != theirs.get(t)), default=None)
+        turns: list[int | None] = [t for t in mine | theirs if mine.get(t) != theirs.get(t)]
+        if self.tenants:
+            turns.append(self.tenants.first_difference(other.tenants))
+        elif other.tenants:
+            turns.append(other.tenants.first_difference(None))
+        return min((turn for turn in turns if turn is not None), default=None)
 
 
 class Run(Struct, frozen=True):

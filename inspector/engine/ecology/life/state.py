@@ -38,6 +38,10 @@ class Mark:
     CLEAN_UP = 1 << 14
     RESTOCKING = 1 << 15
     REWETTING = 1 << 16
+    CITY = 1 << 17
+    """Its people belong to a city, which alone changes their number and gives off their smoke."""
+    WORN = 1 << 18
+    """A city's use of it keeps the forest from coming back."""
 
 
 class Origin(Struct, frozen=True, eq=False):
@@ -93,6 +97,8 @@ class State(Struct, frozen=True, eq=False, kw_only=True):
     """Squares short of water."""
     events: tuple[Event, ...] = ()
     """Of this turn alone."""
+    tenancy: Any = None
+    """What the plan's tenants keep from turn to turn."""
 
     ground: Array
     """Unrounded, unfilled metres above the sea as it is now."""
@@ -149,6 +155,10 @@ class State(Struct, frozen=True, eq=False, kw_only=True):
     pumped: Array
     """The groundwater that the coming turn will use."""
     water_balance: Array
+    smoke: Array
+    """What cities give off here in a turn."""
+    flammability: Array
+    """Above 0 on a city's own square alone."""
 
     @property
     def grid(self) -> Grid:

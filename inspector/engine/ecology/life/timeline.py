@@ -54,6 +54,8 @@ class Timeline(Struct, frozen=True, eq=False, kw_only=True):
     """The world's figures for each turn played so far."""
     events: tuple[tuple[Event, ...], ...]
     """Likewise by turn."""
+    censuses: tuple[Array | None, ...]
+    """Likewise, of the plan's tenants."""
 
     @property
     def run(self) -> Run:
@@ -97,7 +99,8 @@ def _keep(
     kept: tuple[Kept, ...], spacing: int, state: State, cap: int
 ) -> tuple[tuple[Kept, ...], int]:
     """Add a state, and drop every other one for as long as they take too much."""
-    kept = _after(kept, state)
+    place = sum(one.state.turn < state.turn for one in kept)
+    kept = (*_after(kept[:place], state), *kept[place:])
     while sum(one.size for one in kept) > cap:
         spacing *= 2
         crowded, kept = kept[1:], kept[:1]
@@ -117,21 +120,25 @@ def _replay(
     plan = timeline.plan
     steps, first = plan.by_turn(), state.turn
     while True:
-        ordered = give_orders(state, steps.get(state.turn, ()), plan.preset)
+        ordered = give_orders(state, steps.get(state.turn, ()), plan.preset, plan.tenants)
         yield state, ordered
         if state.turn >= last:
             return
         progress((state.turn - first) / (last - first))
-        draft = next_draft(ordered)
+        draft = next_draft(ordered, plan.tenants)
         turn = draft.now.turn
         lasting = turn == last or turn in steps or turn % timeline.spacing == 0
         state = draft.finished() if lasting else draft.now
 
 
+def _census(plan: Plan, state: State) -> Array | None:
+    return plan.tenants.census(state) if plan.tenants else None
+
+
 def begin(world: World, plan: Plan, cap: int | None = None) -> Timeline:
     """Turn 0 of a generated world."""
     first = first_state(world)
-    state = give_orders(first, plan.by_turn().get(0, ()), plan.preset)
+    state = give_orders(first, plan.by_turn().get(0, ()), plan.preset, plan.tenants)
     return Timeline(
         plan=plan,
         state=state,
@@ -141,16 +148,19 @@ def begin(world: World, plan: Plan, cap: int | None = None) -> Timeline:
         cap=memory_cap(world.grid) if cap is None else cap,
         rows=(world_row(state),),
         events=(state.events,),
+        censuses=(_census(plan, state),),
     )
 
 
 def _play(timeline: Timeline, start: State, turn: int, progress: Progress) -> Timeline:
-    kept, spacing, rows, events = timeline.kept, timeline.spacing, [], []
+    kept, spacing = timeline.kept, timeline.spacing
+    rows, events, censuses = [], [], []
     for before, state in _replay(timeline, start, turn, progress):
         if state.turn > timeline.last_turn:
             rows.append(world_row(state))
             events.append(state.events)
-        if state.turn % spacing == 0 and state.turn > kept[-1].state.turn:
+            censuses.append(_census(timeline.plan, state))
+        if state.turn % spacing == 0 and all(one.state.turn != state.turn for one in kept):
             kept, spacing = _keep(kept, spacing, before, timeline.cap)
     return structs.replace(
         timeline,
@@ -160,6 +170,7 @@ def _play(timeline: Timeline, start: State, turn: int, progress: Progress) -> Ti
         spacing=spacing,
         rows=(*timeline.rows, *rows),
         events=(*timeline.events, *events),
+        censuses=(*timeline.censuses, *censuses),
     )
 
 
@@ -174,12 +185,9 @@ def seek(timeline: Timeline, turn: int, progress: Progress = unwatched) -> Timel
     if turn == timeline.turn:
         return timeline
     start = _nearest(timeline, turn)
-    return _play(
-        timeline,
-        next_turn(timeline.state) if start is timeline.before_orders else start,
-        turn,
-        progress,
-    )
+    if start is timeline.before_orders:
+        start = next_turn(timeline.state, timeline.plan.tenants)
+    return _play(timeline, start, turn, progress)
 
 
 def revise(timeline: Timeline, plan: Plan, turn: int, progress: Progress = unwatched) -> Timeline:
@@ -190,10 +198,8 @@ def revise(timeline: Timeline, plan: Plan, turn: int, progress: Progress = unwat
         return seek(structs.replace(timeline, plan=plan), turn, progress)
     kept = tuple(one for one in timeline.kept if one.state.turn <= fork)
     spacing = timeline.spacing if len(kept) > 1 else _FIRST_SPACING
-    rows, events = timeline.rows[:fork], timeline.events[:fork]
-    shortened = structs.replace(
-        timeline, plan=plan, kept=kept, spacing=spacing, rows=rows, events=events
-    )
+    played = {name: getattr(timeline, name)[:fork] for name in ("rows", "events", "censuses")}
+    shortened = structs.replace(timeline, plan=plan, kept=kept, spacing=spacing, **played)
     return _play(shortened, _nearest(timeline, min(fork, turn)), turn, progress)
 
 

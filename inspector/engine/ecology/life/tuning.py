@@ -207,6 +207,39 @@ class PresetTuning(Table, frozen=True):
     clean_levels: Levels
 
 
+Steps = Annotated[tuple[Amount, ...], Meta(max_length=9)]
+Trade = Annotated[int, Meta(ge=0, le=3)]
+
+
+class CityTuning(Table, frozen=True):
+    food: Steps
+    wood: Steps
+    minerals: Steps
+    land_trade: Trade
+    water_trade: Trade
+    river_trade: Trade
+    special_trade: Trade
+    sites_per_citizen: Divisor
+    water_per_citizen: Divisor
+    garrison: Annotated[int, Meta(ge=0, le=10)]
+    people_per_citizen: Annotated[int, Meta(ge=1, le=100_000)]
+    in_the_fields: Share
+    wear_per_worker: Weight
+    wear_per_shield: Weight
+    smoke_per_shield: Weight
+    waste_per_shield: Weight
+    waste_per_citizen: Weight
+    pollution_feed: Weight
+    disease_feed: Weight
+    illness_per_point: Percent
+    illness_per_building: Percent
+    fire_odds: Weight
+    fire_cost: Share
+
+    def __post_init__(self) -> None:
+        self.require_rising("food", "wood", "minerals")
+
+
 class LifeTuning(Table, frozen=True):
     years_per_turn: Turns
     people: PeopleTuning
@@ -218,3 +251,4 @@ class LifeTuning(Table, frozen=True):
     restoration: RestorationTuning
     disasters: DisasterTuning
     presets: PresetTuning
+    cities: CityTuning

@@ -20,7 +20,7 @@ from inspector.engine.ecology.life import (
 from inspector.engine.ecology.life.carriers import find_carriers
 from inspector.engine.ecology.life.orders import carry_out, change_level
 from inspector.engine.ecology.life.presets import play_preset
-from inspector.engine.ecology.life.run import LevelChange, Order
+from inspector.engine.ecology.life.run import LevelChange, Order, Tenants
 from inspector.engine.ecology.life.squares import brushed
 from inspector.engine.ecology.life.state import ARRAY_NAMES, Draft, Origin, State
 from inspector.engine.ecology.world import World
@@ -74,13 +74,18 @@ def first_state(world: World) -> State:
     return Draft(state).finished()
 
 
-def _take_stock(draft: Draft) -> None:
+def _take_stock(draft: Draft, tenants: Tenants | None) -> None:
     industry.produce(draft)
     supply.balance_water(draft)
+    if tenants:
+        tenants.take_stock(draft)
 
 
 def give_orders(
-    state: State, steps: Iterable[LevelChange | Order], preset: str = "untouched"
+    state: State,
+    steps: Iterable[LevelChange | Order],
+    preset: str = "untouched",
+    tenants: Tenants | None = None,
 ) -> State:
     """The same turn after its orders, with which the way to the next one begins."""
     draft = Draft(state)
@@ -90,20 +95,24 @@ def give_orders(
             carry_out(draft, step.tool, brushed(state.grid, step.area), step.amount, step.lift)
         else:
             change_level(draft, step)
+    if tenants:
+        tenants.settle(draft)
     if draft.now is state:
         return state
-    _take_stock(draft)
+    _take_stock(draft, tenants)
     return draft.finished()
 
 
-def next_turn(state: State) -> State:
-    return next_draft(state).finished()
+def next_turn(state: State, tenants: Tenants | None = None) -> State:
+    return next_draft(state, tenants).finished()
 
 
-def next_draft(state: State) -> Draft:
+def next_draft(state: State, tenants: Tenants | None = None) -> Draft:
     """The next turn, unfinished: a turn that goes on from it overwrites its arrays."""
     draft = Draft(state)
     draft.set(turn=state.turn + 1, events=())
+    if tenants:
+        tenants.work(draft)
     land.restore(draft)
     industry.extract(draft)
     supply.pump(draft)
@@ -115,5 +124,5 @@ def next_draft(state: State) -> Draft:
     geography.tend_wetlands(draft)
     land.subtract_losses(draft)
     land.regrow(draft)
-    _take_stock(draft)
+    _take_stock(draft, tenants)
     return draft

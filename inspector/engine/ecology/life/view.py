@@ -22,7 +22,9 @@ class LivingWorld(World, frozen=True, eq=False, kw_only=True):
 
     def tints(self) -> list[tuple[str, Array]]:
         state = self.state
-        farmers = state.population * ((state.marks & Mark.FARMED != 0) & state.is_land())
+        farmers = state.population * (
+            (state.marks & (Mark.FARMED | Mark.CITY) != 0) & state.is_land()
+        )
         shares = (
             (_FIELDS, 0.55 * np.sqrt(np.minimum(farmers / _FULL_FARM, 1))),
             (_TOWN, np.minimum(state.infrastructure / _FULL_TOWN, 0.6)),

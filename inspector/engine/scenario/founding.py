@@ -1,0 +1,81 @@
+"""Where a city may be founded, and what it begins with."""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+import numpy as np
+from msgspec import structs
+
+from inspector.engine.ecology.kinds import Feature
+from inspector.engine.ecology.life.state import Mark, State
+from inspector.engine.empire.game import City, Game
+from inspector.engine.empire.labour import with_newcomer
+from inspector.engine.empire.realm import Realm
+from inspector.engine.empire.tiles import Position
+from inspector.engine.empire.unit_changes import raise_units
+from inspector.engine.empire.world_map import Square, position_of
+from inspector.engine.happiness.inputs import Specialist
+from inspector.engine.scenario.reign import Founding
+from inspector.engine.scenario.standing import with_count
+
+_HEADS = "Ash Brack Cold Deep Elm Far Gull Hart Iron Kings Lark Mill Nether Oak Red Stone"
+_TAILS = "ford wick mere ton by haven field gate holm stead bourne dale worth cliff moor bridge"
+
+
+def unused_names(taken: Iterable[str]) -> Iterator[str]:
+    """Enough for the most cities that a game can hold. Neighbours in the list differ twice."""
+    used, heads, tails = set(taken), _HEADS.split(), _TAILS.split()
+    for shift, place in product(range(len(tails)), range(len(heads))):
+        if (name := heads[place] + tails[(place + shift) % len(tails)]) not in used:
+            yield name
+
+
+def obstacle(state: State, taken: Iterable[Square], square: Square) -> str | None:
+    """Why no city can be founded on a square, if none can. ``taken`` are other cities' squares."""
+    (x, y), width = square, state.grid.width
+    at = np.array([y * width + x])
+    if not state.is_land(at)[0] or state.has(Feature.ICE, at)[0]:
+        return "a city needs land that is free of ice"
+    if state.marked(Mark.RESERVE, at)[0]:
+        return "the square is a reserve"
+    if any((x - other[0] + 1) % width <= 2 and abs(y - other[1]) <= 1 for other in taken):
+        return "another city is too close"
+    return None
+
+
+def _displaced(game: Game, city: City, site: Position) -> City:
+    radius = game.map.radius(city.position)
+    if lost := {index for index in city.worked if radius[index] == site}:
+        specialists = (*city.specialists, Specialist.ENTERTAINER)
+        return structs.replace(city, worked=city.worked - lost, specialists=specialists)
+    return city
+
+
+def with_site(game: Game, founding: Founding, garrison: int) -> Game:
+    """The player's new city, still without its citizen. A worker on its square is displaced."""
+    site, owner = position_of((founding.x, founding.y)), game.humans[0]
+    city = City(
+        slot=founding.slot,
+        name=founding.name,
+        owner=owner,
+        position=site,
+        size=0,
+        worked=frozenset(),
+    )
+    units = (*game.units, *raise_units(game, city, garrison, site))
+    game = structs.replace(
+        game,
+        cities=(*(_displaced(game, other, site) for other in game.cities), city),
+        units=tuple(sorted(units, key=lambda unit: unit.slot)),
+    )
+    return with_count(game, owner, 1)
+
+
+def with_first_citizens(game: Game) -> Game:
+    """Each empty city gets one, on its best free square."""
+    for slot in [city.slot for city in game.cities if not city.size]:
+        realm = Realm(game)
+        home = with_newcomer(realm.household(slot), realm.market(slot), realm.free_tiles(slot))
+        cities = (home.city if city.slot == slot else city for city in game.cities)
+        game = structs.replace(game, cities=tuple(cities))
+    return game

@@ -1,0 +1,47 @@
+"""Cities on a map: a disc with the mood of each, and names where there is room."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from inspector.engine.empire.survey import CityReport
+from inspector.engine.happiness.analysis import Status
+from inspector.models.city_columns import status_cell
+from inspector.views.art import draw_icon
+from inspector.views.theme import DARK
+
+_PLATE, _DISC = QColor(20, 20, 24, 200), QColor("#fffaf0")
+
+
+def paint_cities(
+    painter: QPainter,
+    cities: Sequence[tuple[CityReport, QPointF]],
+    selection: int,
+    size: int,
+    all_named: bool = True,
+) -> None:
+    """Markers first; then names, the selected and the worst first."""
+    cities = sorted(cities, key=lambda pair: (pair[0].city.slot != selection, pair[0].trouble))
+    for report, centre in reversed(cities):
+        chosen = report.city.slot == selection
+        painter.setPen(QPen(DARK.gold_text if chosen else _PLATE, 3 if chosen else 1))
+        painter.setBrush(_DISC)
+        painter.drawEllipse(centre, size * 0.62, size * 0.62)
+        corner = centre - QPointF(size / 2, size / 2)
+        draw_icon(painter, status_cell(report).icon, corner.x(), corner.y(), size)
+    taken = [QRectF(at.x() - size / 2, at.y() - size / 2, size, size) for _, at in cities]
+    metrics = painter.fontMetrics()
+    for report, centre in cities:
+        text, chosen = f"{report.city.name} {report.city.size}", report.city.slot == selection
+        plate = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height())
+        plate.moveCenter(centre + QPointF(0, size * 0.62 + metrics.height() / 2 + 1))
+        # A riot's name may cover other markers, but no other name.
+        in_the_way = taken[len(cities) :] if report.analysis.status is Status.RIOT else taken
+        if chosen or (all_named and not any(map(plate.intersects, in_the_way))):
+            taken.append(plate)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(_PLATE)
+            painter.drawRoundedRect(plate, 4, 4)
+            painter.setPen(DARK.ink(status_cell(report).tone))
+            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)

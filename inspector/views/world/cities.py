@@ -1,0 +1,173 @@
+"""The side's tab for the cities on the world: founding, the list, and the links."""
+
+from collections.abc import Callable
+from functools import partial
+from math import floor
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from inspector.engine.ecology.overlays import Point
+from inspector.engine.empire.survey import CityReport
+from inspector.engine.empire.world_map import Square, square_of
+from inspector.engine.errors import InputError
+from inspector.engine.scenario.reign import GOVERNORS, LINKS, LONGEST_NAME
+from inspector.models import city_columns
+from inspector.models.table import RowTable, as_tooltip
+from inspector.models.world.cities import CityDesk
+from inspector.views.widgets.basics import LiveView, boxed, button, column, label, row
+from inspector.views.widgets.city_table import CityTable
+from inspector.views.widgets.controls import Choice, Spin
+from inspector.views.widgets.job_status import JobStatus
+from inspector.views.widgets.map_canvas import Viewport
+from inspector.views.world.marks import LIGHT, WARM, paint_radius
+from inspector.views.world.toolbox import Toolbox, light_checked
+from inspector.views.world.tools import Tool
+
+_COLUMNS = (city_columns.NAME, city_columns.SIZE, city_columns.FACES)
+_MOST_AT_ONCE = 100
+
+
+class FoundingTool(Tool):
+    title = "Found a city"
+    hint = "Click a square to found a city there. The outline is red where none can stand."
+    draws = True
+
+    def __init__(self, cities: CityDesk, take_name: Callable[[], str]) -> None:
+        super().__init__(cities.desk)
+        self._cities, self._take_name = cities, take_name
+
+    def _square(self, point: Point) -> Square | None:
+        world = self.desk.world
+        if world and 0 <= point[1] < world.grid.height:
+            return floor(point[0]) % world.grid.width, floor(point[1])
+        return None
+
+    def release(self, point: Point) -> None:
+        if square := self._square(point):
+            if why := self._cities.why_not(square):
+                raise InputError(why)
+            self._cities.found([square], self._take_name())
+
+    def paint(self, painter: QPainter, port: Viewport, pointer: Point | None) -> None:
+        if pointer and port.area.contains(*pointer) and (square := self._square(pointer)):
+            try:
+                barred = bool(self._cities.why_not(square))
+            except InputError:
+                barred = True
+            paint_radius(painter, port, floor(pointer[0]), square[1], WARM if barred else LIGHT)
+
+
+class CitiesView(LiveView):
+    visited = Signal(int, int)
+
+    def __init__(self, cities: CityDesk, toolbox: Toolbox) -> None:
+        super().__init__(cities.workspace, cities.desk.selected)
+        self._cities, self._toolbox = cities, toolbox
+        self._tool = FoundingTool(cities, self._take_name)
+        self.note = label(wrap=True, muted=True)
+        self.switch = button("Close it and go to the world's cities", self._leave_save)
+        self.go_home = button("Go to their world", cities.go_home)
+        self.found = button("Found a city", self._toggle_tool, self._tool.hint)
+        self.found.setCheckable(True)
+        self.name = QLineEdit(placeholderText="Its name", maxLength=LONGEST_NAME)
+        self.name.setAccessibleName("The next city's name")
+        self.best = button(
+            "At the best sites", self._found_at_best, "Where the food sites are most, and free"
+        )
+        self.count = Spin("Cities to found")
+        self.count.setRange(1, _MOST_AT_ONCE)
+        self.count.setValue(5)
+        founding = [row(self.found, self.name), row(self.best, self.count)]
+        for line in founding:
+            line.setStretch(0, 1)
+            line.setStretch(1, 1)
+        self._founding = boxed(column(*founding, spacing=4))
+
+        model = RowTable[CityReport](self, _COLUMNS)
+        self.table = CityTable("Cities on the world", self.workspace, model, widths=(15, 5, 0))
+        self.table.empty_text = "No city stands here."
+        self.table.sort_by(_COLUMNS.index(city_columns.FACES))
+        self.table.setMinimumHeight(9 * self.fontMetrics().height())
+        self.table.chosen.connect(self._visit)
+        self.table.clicked.connect(lambda index: self._visit(self.table.row_at(index.row())))
+        self.remove = button("Remove", cities.remove_selected, "As if it had never been founded")
+        self.remove_all = button("Remove all", cities.remove_all)
+        self.governors = Choice("Governors", GOVERNORS.values())
+        self.governors.activated.connect(lambda place: cities.set_governors([*GOVERNORS][place]))
+        self.links = {key: QCheckBox(title) for key, (title, _) in LINKS.items()}
+        for key, switch in self.links.items():
+            switch.setToolTip(as_tooltip(LINKS[key][1]))
+            switch.setMinimumWidth(1)
+            switch.clicked.connect(partial(self._switch, key))
+        layout = column(
+            self.note,
+            self.switch,
+            self.go_home,
+            self._founding,
+            JobStatus(cities.scout, "Searching…"),
+            self.table,
+            row(self.remove, self.remove_all),
+            self.governors,
+            label("Links between the systems", bold=True),
+            column(*self.links.values(), spacing=0),
+            spacing=4,
+        )
+        layout.setStretchFactor(self.table, 1)
+        self.setLayout(layout)
+        for signal in (self.workspace.changed, toolbox.chosen):
+            signal.connect(self.invalidate)
+
+    def _take_name(self) -> str:
+        name = self.name.text()
+        self.name.clear()
+        return name
+
+    def _toggle_tool(self) -> None:
+        if self.found.isChecked():
+            self._toolbox.take(self._tool)
+        else:
+            self._toolbox.put_down()
+
+    def _found_at_best(self) -> None:
+        self.count.interpretText()
+        self._cities.found_at_best_sites(self.count.value())
+
+    def _leave_save(self) -> None:
+        self.workspace.open(None)
+
+    def _switch(self, key: str, _checked: bool = False) -> None:
+        self._cities.set_link(key, self.links[key].isChecked())
+
+    def _visit(self, report: CityReport) -> None:
+        self.visited.emit(*square_of(report.city.position))
+
+    def _note(self) -> str:
+        cities, source = self._cities, self.workspace.source
+        if source.standing is None:
+            return f"{source.title} is open, and its cities have a map of their own."
+        if cities.is_elsewhere:
+            seed, width, height = cities.reign.home
+            return (
+                f"The cities stand on the world of seed {seed}, {width} × {height}. "
+                "Founding one here replaces them with a new empire."
+            )
+        return ""
+
+    def refresh(self) -> None:
+        cities, desk = self._cities, self._cities.desk
+        has_save = self.workspace.source.standing is None
+        self.note.setText(self._note())
+        self.note.setVisible(bool(self.note.text()))
+        self.switch.setVisible(has_save)
+        self.go_home.setVisible(cities.is_elsewhere and not has_save)
+        self._founding.setEnabled(not has_save)
+        self.found.setChecked(self._toolbox.tool is self._tool)
+        light_checked([self.found])
+        self.table.show_reports(self.workspace.listed() if desk.cities else [])
+        self.remove.setEnabled(desk.selected_city is not None)
+        self.remove_all.setEnabled(bool(desk.cities))
+        self.governors.setCurrentIndex([*GOVERNORS].index(cities.reign.governors))
+        for key, switch in self.links.items():
+            switch.setChecked(getattr(cities.reign.links, key))

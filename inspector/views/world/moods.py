@@ -1,0 +1,168 @@
+"""The cities over time: a band of moods for each, and plots for one or for all."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from inspector.engine.ecology.grid import Array
+from inspector.engine.empire.game import City
+from inspector.engine.scenario.census import CITY_SERIES, MOODS, city_history, mood_table
+from inspector.models.table import as_tooltip
+from inspector.models.world.desk import WorldDesk
+from inspector.models.world.player import Player
+from inspector.views.theme import current_theme, mix, scaled_font
+from inspector.views.world.trends import Trends
+
+_BANDS, _EMPIRE, _CITY = "Moods", "All your cities", "The selected city"
+_SETS = {
+    _BANDS: "",
+    _EMPIRE: "disorder size shields smoke biomass food_sites",
+    _CITY: "unhappy size smoke pollution biomass food_sites",
+}
+_MOST_COLUMNS, _LEAST_TURNS, _GAP = 3, 10, 8
+
+
+def _colours() -> list[QColor]:
+    """In the order of ``MOODS``. They differ in lightness as well as in hue."""
+    theme = current_theme()
+    return [theme.base, mix(theme.base, theme.muted, 0.22), QColor("#f2c744"), QColor("#c0281c")]
+
+
+class MoodBands(QWidget):
+    picked = Signal(int, int)
+    """A city's slot and a turn."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cities: Sequence[City] = ()
+        self.moods: Array = np.empty((0, 0), np.uint8)
+        self._turn = self._selection = 0
+        self.setAccessibleName("The cities' moods over time")
+        self.setFont(scaled_font(self, 0.85))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_moods(self, cities: Sequence[City], moods: Array, turn: int, selection: int) -> None:
+        self.cities, self.moods, self._turn, self._selection = cities, moods, turn, selection
+        riots = (moods == MOODS.index("in disorder")).sum(1).tolist()
+        self.setAccessibleDescription(
+            "; ".join(
+                f"{c.name}: {n} turns in disorder" for c, n in zip(cities, riots, strict=True)
+            )
+        )
+        self.update()
+
+    def bands(self) -> list[QRectF]:
+        """Names stand to the left of them, if the rows are high enough."""
+        line, count = self.fontMetrics().height(), len(self.cities)
+        room = max(self.height() - line - 6, 1)
+        columns = min(ceil(count * line / room), _MOST_COLUMNS) or 1
+        rows = ceil(count / columns) or 1
+        width, height = self.width() / columns, min(room / rows, 2 * line)
+        name = 11 * self.fontMetrics().averageCharWidth() + _GAP if height >= line - 3 else _GAP
+        return [
+            QRectF(across * width + name, 3 + down * height, width - name - _GAP, height)
+            for across, down in (divmod(place, rows) for place in range(count))
+        ]
+
+    @property
+    def _span(self) -> int:
+        return max(int(self.moods.shape[1]), _LEAST_TURNS)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        theme, metrics, colours = current_theme(), self.fontMetrics(), _colours()
+        pixels = np.array([colour.rgb() for colour in colours], np.uint32)[self.moods]
+        rows, turns = self.moods.shape
+        image = QImage(pixels.tobytes(), turns, rows, QImage.Format.Format_RGB32).copy()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.base)
+            for place, (city, band) in enumerate(zip(self.cities, self.bands(), strict=True)):
+                step, inner = band.width() / self._span, band.adjusted(0, 1, 0, -1)
+                played = QRectF(inner.left(), inner.top(), step * turns, inner.height())
+                painter.drawImage(played, image, QRectF(0, place, turns, 1))
+                chosen, marker = (
+                    city.slot == self._selection,
+                    band.left() + step * (self._turn + 0.5),
+                )
+                painter.setPen(theme.accent if chosen else theme.text)
+                painter.drawLine(QPointF(marker, band.top()), QPointF(marker, band.bottom()))
+                if chosen:
+                    painter.drawRect(inner)
+                if band.height() >= metrics.height() - 3:
+                    room = 11 * metrics.averageCharWidth()
+                    name = metrics.elidedText(city.name, Qt.TextElideMode.ElideRight, room)
+                    left = band.left() - 4 - metrics.horizontalAdvance(name)
+                    painter.drawText(
+                        QPointF(left, band.center().y() + metrics.ascent() / 2 - 1), name
+                    )
+            self._paint_key(painter, colours)
+
+    def _paint_key(self, painter: QPainter, colours: list[QColor]) -> None:
+        metrics, left = self.fontMetrics(), _GAP
+        baseline = self.height() - metrics.descent() - 2
+        painter.setPen(current_theme().muted)
+        for mood, colour in list(zip(MOODS, colours, strict=True))[1:] if self.cities else ():
+            painter.fillRect(left, baseline - 9, 10, 10, colour)
+            painter.drawText(left + 14, baseline, mood.capitalize())
+            left += metrics.horizontalAdvance(mood) + 30
+        if self.cities:
+            painter.drawText(left, baseline, f"Each band runs from turn 0 to {self._span - 1}.")
+
+    def _at(self, point: QPointF) -> tuple[int, int] | None:
+        for place, band in enumerate(self.bands()):
+            if band.contains(point):
+                turn = int(self._span * (point.x() - band.left()) / band.width())
+                return place, min(turn, self.moods.shape[1] - 1)
+        return None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if spot := self._at(event.position()):
+            self.picked.emit(self.cities[spot[0]].slot, spot[1])
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (spot := self._at(QPointF(event.pos()))):
+            text = f"{self.cities[spot[0]].name}, turn {spot[1]}: {MOODS[self.moods[spot]]}"
+            QToolTip.showText(event.globalPos(), as_tooltip(text), self)
+            return True
+        return super().event(event)
+
+
+class CityTrends(Trends):
+    def __init__(self, desk: WorldDesk, player: Player) -> None:
+        super().__init__(desk, player, "The cities over time", CITY_SERIES, _SETS)
+        self._player = player
+        self.figures.setAccessibleName("Cities' figures")
+        self.figures.setMinimumContentsLength(14)
+        self.bands = MoodBands()
+        self.bands.picked.connect(self._go_to)
+        self.body.addWidget(self.bands)
+
+    def _go_to(self, slot: int, turn: int) -> None:
+        self.workspace.select(slot)
+        self._player.go_to(turn)
+
+    def refresh(self) -> None:
+        desk, shown = self._desk, self.figures.currentText()
+        timeline, city = desk.timeline, desk.selected_city
+        self.bands.setVisible(shown == _BANDS)
+        self.strips.setVisible(shown != _BANDS)
+        censuses, note = timeline.censuses if timeline else (), "Click to go to a turn."
+        if shown == _BANDS:
+            cities = [report.city for report in self.workspace.listed()] if desk.cities else []
+            moods = mood_table(censuses, [each.slot for each in cities])
+            self.bands.show_moods(cities, moods, self.workspace.turn, self.workspace.selection)
+        elif shown == _EMPIRE or city:
+            slot = city.city.slot if city and shown == _CITY else None
+            earlier = (city_history(run.censuses, slot) for run in desk.earlier)
+            self._plot(city_history(censuses, slot), [history for history in earlier if history])
+            note = f"Dashed: {desk.earlier[-1].title}" if desk.earlier else note
+            note = note if slot is None else f"{self.workspace.subject.name}. {note}"
+        else:
+            self._plot(None, [])
+            note = "Select a city."
+        if not (timeline and timeline.last_turn):
+            note = "Press Play to begin."
+        self.note.setText(note if desk.cities else "No city stands here. Found one under Cities.")
