@@ -133,6 +133,7 @@ class SaveFile:
     placed_specials: dict = field(default_factory=dict)
     """By map, the byte that every tile has in its layer of hand-placed specials."""
     transporters: int = 0
+    unexplored: tuple = ()
 
     def _civs(self):
         classic, late = self.version <= 39, self.version >= TEST_OF_TIME
@@ -167,7 +168,8 @@ class SaveFile:
         for y in range(HEIGHT):
             for x in range(y % 2, WIDTH, 2):
                 ground, works = self.tiles.get((x, y), self.everywhere)
-                yield bytes((ground, 0x02 if (x, y) in sites else works, 0, 1, 0xFF, 0))
+                seen = 0 if (x, y) in self.unexplored else 0xFF
+                yield bytes((ground, 0x02 if (x, y) in sites else works, 0, 1, seen, 0))
 
     def pack(self):
         data, area, late = self._civs(), WIDTH // 2 * HEIGHT, self.version >= TEST_OF_TIME

@@ -66,6 +66,14 @@ def type_number(number, value):
     QTest.keyClick(number.spin, Qt.Key.Key_Return)
 
 
+def enter(spin, value):
+    spin.setFocus()
+    spin.selectAll()
+    QTest.keyClicks(spin, str(value))
+    QTest.keyClick(spin, Qt.Key.Key_Return)
+    settle(spin.window())
+
+
 def _handle(slider, value):
     option = QStyleOptionSlider()
     slider.initStyleOption(option)

@@ -43,7 +43,7 @@
       <PropertyBuildings>
         <PropertyBuilding>
           <BuildingType>BUILDING_PICKPOCKETS</BuildingType>
-          <iMinValue>200</iMinValue>
+          <iMinValue>250</iMinValue>
           <iMaxValue>100000</iMaxValue>
         </PropertyBuilding>
         <PropertyBuilding>

@@ -1,4 +1,4 @@
-"""Saving and opening a scenario with every part and a settled standard world."""
+"""A standard world with 50 cities: its turns, and saving and opening it with every part."""
 
 import tempfile
 from pathlib import Path
@@ -6,25 +6,41 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from inspector.engine.ecology.life.timeline import seek
+from inspector.engine.progress import unwatched
+from inspector.engine.scenario.reign import EXAMPLE_SLOTS, Reign
 from inspector.formats.files import write_atomically
-from inspector.formats.scenario.file import read_scenario, scenario_bytes
-from tests.benchmarks.bench_simulation import industrial
+from inspector.formats.scenario.file import scenario_bytes
+from inspector.formats.scenario.mods import Policies
+from inspector.models.scenarios import unpack
 from tests.benchmarks.measure import milliseconds, report
-from tests.formats.scenario.scenarios import full
+from tests.engine.scenario.empires import empire, played, programme, settled, world
+from tests.formats.scenario.scenarios import peopled
 
-TURN = 300
+CITIES, TURNS = 50, 300
 
 
 def main():
-    scenario = replace(full(), world=seek(industrial(), TURN))
+    reign = settled(world(), CITIES - len(EXAMPLE_SLOTS), Reign())
+    policies = programme(coal_burning=100)
+    turns = [played(0, empire(reign, policies))]
+
+    def step():
+        turns[0] = seek(turns[0], turns[0].turn + 1)
+
+    samples = [milliseconds(step) for _ in range(TURNS)]
+    (timeline,) = turns
+    count = len(timeline.state.tenancy.game.cities)
+    report(f"a turn with {count} cities burning coal, 272 × 136", samples, 16)
+    laws = Policies(peopled().policies.files, policies.first.positions)
+    scenario = replace(peopled(), reign=reign, policies=laws, world=timeline, selection=None)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "settled.civscenario")
 
         def save():
             write_atomically(path, scenario_bytes(scenario))
 
-        report(f"saving, 272 × 136 at turn {TURN}", [milliseconds(save) for _ in range(7)], 500)
-        report("opening it", [milliseconds(read_scenario, path) for _ in range(7)], 500)
+        report(f"saving it at turn {TURNS}", [milliseconds(save) for _ in range(7)], 500)
+        report("opening it", [milliseconds(unpack, path, unwatched) for _ in range(7)], 500)
         report("the file", [path.stat().st_size / 1e6], unit="MB")
-        world = read_scenario(path).world
-        report("the first step back after opening", [milliseconds(seek, world, TURN - 1)])
+        opened = unpack(path, unwatched).document.world.start
+        report("the first step back after opening", [milliseconds(seek, opened, TURNS - 1)])

@@ -3,14 +3,17 @@
 import random
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from inspector.engine.ecology.life.timeline import seek
 from inspector.engine.empire.derivation import derive
 from inspector.engine.empire.survey import Survey
 from inspector.engine.errors import InputError
 from inspector.engine.policies.lint import lint
 from inspector.engine.policies.table import tables
+from inspector.engine.progress import unwatched
 from inspector.formats.bundled import resource
 from inspector.formats.c2c.reader import read_mod
 from inspector.formats.city_report import report_json, report_text
@@ -23,6 +26,7 @@ from inspector.formats.lessons import bundled_lessons, read_lesson
 from inspector.formats.scenario.file import read_scenario
 from inspector.formats.scenario.signature import SETTINGS
 from inspector.formats.world.tuning_file import read_tuning
+from inspector.models.scenarios import unpack
 from tests.builders import VERSIONS, CityRecord, SaveFile, UnitRecord, rules_txt
 from tests.formats.scenario.scenarios import unpacked
 from tests.fuzz.damage import damaged
@@ -97,17 +101,25 @@ def _first_entries(name, closing, count):
     return closing.join([*entries[:-1][:count], entries[-1]])
 
 
-def _repacked(path):
+def _repacked(members, member, path):
     """In an archive, the checksums would hide damage from the checks behind them."""
     archive = path.with_suffix(".civscenario")
     with zipfile.ZipFile(archive, "w") as packed:
-        for name, data in (_SCENARIO_MEMBERS | {SETTINGS: path.read_bytes()}).items():
+        for name, data in (members | {member: path.read_bytes()}).items():
             packed.writestr(name, data)
-    read_scenario(archive)
+    snapshot = unpack(archive, unwatched)
+    if snapshot.standing:
+        start = snapshot.document.world.start
+        seek(start, start.turn + 1)
+
+
+def _member(sample, member):
+    members = unpacked((SAMPLES / sample).read_bytes())
+    return Target("a.json", members[member], partial(_repacked, members, member))
 
 
 _SCENARIO = SAMPLES / "scenario-format-1.civscenario"
-_SCENARIO_MEMBERS = unpacked(_SCENARIO.read_bytes())
+_WITH_CITIES = "scenario-cities-format-1.civscenario"
 _FEW_PROPERTIES = _first_entries("CIV4PropertyInfos.xml", b"</PropertyInfo>", 1)
 _FEW_BUILDINGS = _first_entries("CIV4BuildingInfos.xml", b"</BuildingInfo>", 3)
 _RULES_TOML = b"""format = 1
@@ -130,7 +142,9 @@ TARGETS = {
     ),
     "ecology": Target("a.toml", (SAMPLES / "ecology-format-1.toml").read_bytes(), read_tuning),
     "scenario": Target("a.civscenario", _SCENARIO.read_bytes(), read_scenario, False),
-    "scenario-settings": Target("a.json", _SCENARIO_MEMBERS[SETTINGS], _repacked),
+    "scenario-settings": _member(_SCENARIO.name, SETTINGS),
+    "scenario-reign": _member(_WITH_CITIES, SETTINGS),
+    "scenario-cities": _member(_WITH_CITIES, "world/cities.json"),
     "lesson": Target("a.toml", bundled_lessons()[0].read_bytes(), read_lesson),
     "c2c-properties": Target("a.xml", _FEW_PROPERTIES, lambda path: read_mod([path])),
     "c2c-buildings": Target("a.xml", _FEW_BUILDINGS, lambda path: read_mod([path])),

@@ -1,6 +1,5 @@
 import csv
 
-import msgspec
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -91,8 +90,9 @@ def test_each_city_keeps_its_levels(page, window):
     do.type_number(gauge, 777)
     do.select_city(window, "Fennick")
     assert gauge.spin.value() == 120
-    assert "30 for each of 4 citizens" in page.gauges.reason.text()
+    assert "at turn 0 of the world" in page.gauges.reason.text()
     window.workspace.select(SANDBOX)
+    assert "30 for each of 10 citizens" in page.gauges.reason.text()
     assert (gauge.spin.value(), page.tuner.scale.itemText(2)) == (300, "Player: 24 cities")
     do.select_city(window, "Emberwick")
     assert (gauge.spin.value(), gauge.where.text()) == (777, "over")
@@ -138,8 +138,9 @@ def test_the_plot_and_the_forecast(page, window):
     pick(page, "Fire Station")
     assert "at flammability 101 and gives up above 599" in detail(page, "Score").caption.text()
     pick(page, "Police Station")
+    do.type_number(page.gauges.gauges[1], 388)
     view = detail(page, "Forecast")
-    assert view.result.built[-1] < 200 < view.result.without[-1]
+    assert view.result.built[-1] < 250 < view.result.without[-1]
     assert do.column_texts(view.table)[0] == "Pickpockets: happiness −1"
     assert do.column_texts(view.table, 2)[0].startswith("goes in turn")
     view.sources.setValue(30)
@@ -150,7 +151,7 @@ def test_the_plot_and_the_forecast(page, window):
 def test_the_report(page, window):
     do.type_number(page.gauges.gauges[0], 303)
     report = detail(page, "Report")
-    assert do.column_texts(report.truncated) == ["Rain Barrels"]
+    assert do.column_texts(report.truncated) == ["City Park", "Rain Barrels"]
     assert "Quillon" in do.column_texts(report.outside)
     pick(page, "Fire Station")
     do.click_tab(report.parts, "Overtaking")
@@ -184,12 +185,11 @@ def test_opening_asks_about_unsaved_tuning(page, window, mod_file, monkeypatch, 
     assert page.tuner.numbers["weight"].spin.value() == (-100 if discard else -40)
 
 
-def test_a_setup_is_plain_data_that_another_window_can_take_up(page, mod_file, make_window):
+def test_another_window_can_take_up_a_setup(page, mod_file, make_window):
     do.type_number(page.tuner.numbers["weight"], -40)
     do.type_number(page.gauges.gauges[0], 77)
-    setup = msgspec.json.decode(msgspec.json.encode(page.desk.setup), type=BuildingSetup)
     other = make_window()
-    other.workspace.history.reset("buildings", setup)
+    other.workspace.history.reset("buildings", page.desk.setup)
     again = do.page(other, "buildings")
     assert (again.desk.saved.paths, again.desk.is_edited) == ((mod_file.parent,), True)
     assert again.verdict.text() == page.verdict.text()

@@ -87,14 +87,17 @@ def test_the_plot_follows_the_slider(window, empire):
     assert view.plots.cities.marker.value() == 50
 
 
-def test_the_map_hides_what_is_unexplored_and_selects_cities(window, empire):
+def test_the_map_hides_what_is_unexplored_and_selects_cities(window, empire, tmp_path):
+    cities = [CityRecord(size=9), CityRecord("Brae", (22, 12))]
+    around = [(x, y) for x in range(6) for y in range(6)]
+    open_file(window, SaveFile(cities, unexplored=around).write(tmp_path / "a.sav"))
     click_tab(empire.overview, "Map")
     settle(empire)
     view, corner = empire.map.content, (middle((2, 2)) * TILE_PIXELS).toPoint()
     canvas = view.canvas
     assert view.result.image.pixelColor(corner) == UNEXPLORED
-    QTest.mouseClick(canvas.viewport(), LEFT, pos=canvas.pixel_of(middle((22, 22))).toPoint())
-    assert window.workspace.subject.name == "Highgarth"
+    QTest.mouseClick(canvas.viewport(), LEFT, pos=canvas.pixel_of(middle((22, 12))).toPoint())
+    assert window.workspace.subject.name == "Brae"
 
     before = canvas.box.viewRect()
     QTest.mousePress(canvas.viewport(), LEFT, pos=QPoint(100, 100))

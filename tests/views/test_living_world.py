@@ -25,6 +25,7 @@ from tests.gestures import (
     click_cell,
     click_tab,
     drag,
+    enter,
     page,
     redo,
     type_number,
@@ -43,14 +44,6 @@ def world(window, monkeypatch):
     click_tab(world.side, "Life")
     settle(window)
     return world
-
-
-def enter(spin, value):
-    spin.setFocus()
-    spin.selectAll()
-    QTest.keyClicks(spin, str(value))
-    QTest.keyClick(spin, Qt.Key.Key_Return)
-    settle(spin.window())
 
 
 def run(world, turns, preset=None):
@@ -126,6 +119,9 @@ def test_an_earlier_change_forks_and_the_old_run_stays(window, world):
     undo(window)
     settle(window)
     assert (world.desk.timeline.turn, world.desk.timeline.plan) == (5, Plan("farming"))
+    assert world.desk.timeline.last_turn == 20
+    redo(window)
+    settle(window)
     click(world.trends.forget)
     assert not world.trends.strips.earlier
 
@@ -224,7 +220,7 @@ def test_a_lesson_gives_the_world_back_at_its_turn(window, world):
     before = people(world)
     window.tutor.start(bundled_lessons()[0])
     settle(window)
-    assert world.desk.timeline.plan == Plan()
+    assert world.desk.timeline.plan.preset == "untouched"
     window.tutor.leave()
     settle(window)
     assert (world.desk.timeline.turn, world.desk.timeline.last_turn) == (7, 12)

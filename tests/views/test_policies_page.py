@@ -94,7 +94,7 @@ def test_effects_say_which_requirement_fails(policies):
     effects = policies.effects
     assert column_texts(effects.table, 3) == ["Needs Hospital in the city"] * 3
     click(effects.grants["Hospital"])
-    assert column_texts(effects.table, 3) == ["Active; not applied", "Active", "Active"]
+    assert column_texts(effects.table, 3) == ["Active on the world", "Active", "Active"]
     click(effects.by_hand)
     choose(effects.form.controls["Output"], "Science")
     assert column_texts(effects.table, 3)[2] == "Needs the output Gold"
@@ -166,9 +166,9 @@ def test_policies_and_effects_are_added_and_removed(window, policies):
     assert " riots" in policies.verdict.text()
     click(editor.remove_policy)
     settle(policies.window())
-    assert len(policies.sliders.sliders) == 6
-    undo(window)
     assert len(policies.sliders.sliders) == 7
+    undo(window)
+    assert len(policies.sliders.sliders) == 8
 
 
 def test_fit_gives_what_was_typed(policies):
@@ -190,7 +190,9 @@ def test_fit_gives_what_was_typed(policies):
 
 
 def test_help_and_lint_follow_the_ruleset(policies):
-    assert "City_Unhappy_Size" in column_texts(detail(policies, "Lint (1)").table, 2)[0]
+    findings = " ".join(column_texts(detail(policies, "Lint (2)").table, 2))
+    assert "City_Unhappy_Size" in findings
+    assert "own type Property_Crime" in findings
     click(detail(policies, "Help").use)
     settle(policies.window())
     assert "goes from 80 to 100 in steps of 5" in slider(policies, HEALTH).help.text()

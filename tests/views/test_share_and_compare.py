@@ -73,7 +73,7 @@ def test_the_pinned_state_stands_beside_the_present(window):
     assert (
         column_texts(compare.phases, 3)[3] == "now 3 × Pikemen −3 unhappy; was Pikemen −1 unhappy"
     )
-    assert column_texts(compare.yields.city, 3) == ["0", "+2", "0", "−1", "0", "0"]
+    assert column_texts(compare.yields.city, 3) == ["0", "+2", "0", "0", "0", "0"]
     click_tab(compare.details, "Cities that differ")
     assert column_texts(compare.cities.table) == ["Emberwick has other faces"]
     click_tab(compare.details, "Plots")

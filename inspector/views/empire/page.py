@@ -101,6 +101,7 @@ class EmpirePage(LiveView):
         self.governments.renew_for(survey.game.rules)
         on_world = self.workspace.standing is not None
         self.overview.setTabVisible(self.overview.indexOf(self.map), not on_world)
+        self.overview.tabBar().setVisible(not on_world)
         self.to_world.setVisible(on_world and owner is not None)
         if survey.game.is_bare_map:
             self.overview.setCurrentWidget(self.map)

@@ -1,12 +1,14 @@
 """One view of the world, which hands strokes of the mouse or the keys to the tool in hand."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from operator import itemgetter
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
 from inspector.engine.ecology.overlays import Point
-from inspector.engine.empire.world_map import square_of
+from inspector.engine.empire.world_map import Square, square_of
 from inspector.models.world.desk import WorldDesk
 from inspector.views.widgets.basics import ARROWS
 from inspector.views.widgets.map_canvas import MapCanvas, Viewport
@@ -137,6 +139,17 @@ class WorldCanvas(MapCanvas):
         elif square := self._desk.square:
             self._keyed = square[0] + 0.5, square[1] + 0.5
             self._toolbox.use("press", self._keyed, self.pixels_per_unit)
+
+    def frame_squares(self, squares: Sequence[Square], width: int, least_rows: int) -> None:
+        """The frame leaves out the widest gap between them, which may cross the map's seam."""
+        if not squares:
+            return
+        columns, rows = (sorted(along) for along in zip(*squares, strict=True))
+        gaps = pairwise([*columns, columns[0] + width])
+        last, first = max(gaps, key=lambda gap: gap[1] - gap[0])
+        span = QRectF(first % width, rows[0], (last - first) % width + 1, rows[-1] - rows[0] + 1)
+        margin = max((least_rows - span.height()) / 2, 4)
+        self.frame(span.adjusted(-margin, -margin, margin, margin))
 
     def visit(self, x: int, y: int, squares: float) -> None:
         """Put a square in the middle, and zoom in until at most so many rows are in view."""

@@ -200,6 +200,13 @@ class Maps(QWidget):
         self._desk.select(x, y)
         self.canvases[0].visit(x, y, _VISIT_ROWS)
 
+    def frame_cities(self) -> None:
+        """Close in on the cities listed, unless the user has already zoomed."""
+        world, canvas = self._desk.world, self.canvases[0]
+        if world and self._desk.cities and canvas.box.viewRect().height() >= world.grid.height:
+            squares = [square_of(r.city.position) for r in self._desk.workspace.listed()]
+            canvas.frame_squares(squares, world.grid.width, _VISIT_ROWS)
+
     def views(self) -> list[tuple[Array, Layer]]:
         """The pixels of each map as it is on screen, with its layer."""
         return [

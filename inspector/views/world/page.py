@@ -102,6 +102,7 @@ class WorldPage(QWidget):
             settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self.side.addTab(settings, title)
         self.side.currentChanged.connect(self.toolbox.put_down)
+        self.side.currentChanged.connect(self._frame_cities)
         player.changed.connect(self._show_trends)
         # Progress stands at the side, where its coming and going leaves the map still.
         exporting = JobStatus(self.export.job, "Exporting…")
@@ -123,6 +124,10 @@ class WorldPage(QWidget):
         else:
             once = Qt.ConnectionType.SingleShotConnection
             self.desk.surveyed.connect(partial(self.reveal, square), once)
+
+    def _frame_cities(self) -> None:
+        if self.side.currentWidget().isAncestorOf(self.cities):
+            self.maps.frame_cities()
 
     def _show_trends(self) -> None:
         """The first play brings the plots over time forward; then the choice is the user's."""

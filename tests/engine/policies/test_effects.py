@@ -72,7 +72,7 @@ def test_bundled_defaults_leave_every_civilization_ii_city_alone():
     assert set(BUNDLED.asked_about("Building")) - set(buildings) == {"Hospital"}
     assert set(BUNDLED.asked_about("Gov")) <= set(rules.governments)
     assert set(BUNDLED.asked_about("Tech")) <= set(rules.advances)
-    assert [m.scale(m.default) for m in BUNDLED.multipliers[1:]] == [0] * 5
+    assert [m.scale(m.default) for m in BUNDLED.multipliers[1:]] == [0] * 6
     for output in ("", *OUTPUTS):
         context = context_of("Monarchy", buildings, rules.advances, 9, output)
         assert not any(bonuses(BUNDLED, BUNDLED.defaults, context).values())

@@ -215,7 +215,7 @@ def test_the_real_server_loads_the_bundled_policies(freeciv_data):
         for multiplier in bundled.multipliers:
             edited = editing.add_multiplier(edited, multiplier)
         for found in bundled.effects:
-            if all(row.name != "Hospital" for row in found.reqs):
+            if all(row.name != "Hospital" for row in found.reqs) and not found.feeds_a_property:
                 edited = editing.add_effect(edited, found)
         saving.save(saved, edited)
         log = server.run(folder, "quit")

@@ -12,7 +12,7 @@ from inspector.engine.ecology.life.run import Order, Plan
 from inspector.engine.ecology.life.state import ARRAY_NAMES
 from inspector.engine.ecology.life.timeline import begin, follow, revise, seek
 from inspector.engine.empire.changes import Change
-from inspector.engine.progress import Cancelled
+from inspector.engine.progress import Cancelled, unwatched
 from inspector.formats.bundled import resource
 from inspector.formats.c2c.reader import read_mod
 from inspector.formats.c2c.saving import retuned
@@ -26,6 +26,7 @@ from inspector.formats.scenario.mods import Buildings, Policies
 from inspector.formats.scenario.signature import is_scenario
 from inspector.formats.scenario.tuning import embedded_picture
 from inspector.formats.world.tuning_file import read_tuning
+from inspector.models.scenarios import unpack
 from tests.formats.c2c import texts as xml
 from tests.formats.freeciv import texts as rulesets
 from tests.formats.scenario.scenarios import (
@@ -36,6 +37,7 @@ from tests.formats.scenario.scenarios import (
     living,
     opened,
     packed,
+    peopled,
     plain,
     reopened,
     small_world,
@@ -186,6 +188,24 @@ def test_the_sample_of_format_1_still_opens():
     assert scenario.policies.granted == {"Factory"}
     assert [tuning.high for tuning in scenario.buildings.tunings.values()] == [900]
     assert seek(scenario.world, TURN + 5).state.population.sum() > 0
+
+
+def test_cities_come_back_and_play_on_alike(tmp_path):
+    before, after = peopled(), reopened(peopled(), tmp_path)
+    assert (after.reign, after.policies.moves) == (before.reign, before.policies.moves)
+    world = replace(after.world, plan=before.world.plan)
+    for turn in (30, 80, 11):
+        assert bits(seek(world, turn)) == bits(seek(before.world, turn))
+
+
+def test_the_sample_with_cities_still_opens():
+    snapshot = unpack(SAMPLE.with_name("scenario-cities-format-1.civscenario"), unwatched)
+    reign, start = snapshot.document.reign, snapshot.document.world.start
+    assert (reign.links.wear, reign.governors, snapshot.selection) == (False, "entertainers", 19)
+    names = [city.name for city in snapshot.standing.game.cities]
+    assert names == ["Ashford", "Brackwick", "Coldmere"]
+    assert snapshot.standing.policies["multiplier_coal_burning"].value == 100
+    assert len(seek(start, 35).censuses[35]) == 3
 
 
 def test_a_scenario_is_known_by_its_first_bytes(tmp_path):

@@ -1,0 +1,227 @@
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from inspector.engine.empire.world_map import square_of
+from inspector.engine.happiness.analysis import Status
+from inspector.models.jobs import settle
+from inspector.models.world import desk as desk_module
+from inspector.models.world import pictures
+from inspector.models.world import player as player_module
+from tests.builders import SaveFile
+from tests.engine.scenario.empires import SALTMERE
+from tests.formats.scenario.scenarios import bits
+from tests.gestures import (
+    LEFT,
+    choose,
+    click,
+    click_cell,
+    click_tab,
+    column_texts,
+    drag,
+    enter,
+    open_file,
+    page,
+    select_city,
+    shortcut,
+    undo,
+)
+
+COAL = 6
+
+
+@pytest.fixture(autouse=True)
+def _hurried(monkeypatch):
+    monkeypatch.setattr(pictures, "_MOST_FINE_ZOOM", 1)
+    monkeypatch.setattr(desk_module, "_REST_MS", 0)
+    monkeypatch.setattr(desk_module, "_REFINE_MS", 0)
+    monkeypatch.setattr(player_module, "_PACE_MS", 1)
+
+
+def cities_tab(window):
+    world = page(window, "world")
+    click_tab(world.side, "Cities")
+    settle(window)
+    return world
+
+
+def run(window, turns):
+    world = page(window, "world")
+    enter(world.transport.count, turns)
+    click(world.transport.run)
+    settle(window)
+    return world.desk.timeline
+
+
+def click_square(world, x, y):
+    canvas = world.maps.canvases[0]
+    canvas.visit(x, y, 28)
+    pixel = canvas.pixel_of(QPointF(x + 0.5, y + 0.5)).toPoint()
+    QTest.mouseClick(canvas.viewport(), LEFT, pos=pixel)
+    settle(world.window())
+
+
+def burn_coal(window):
+    slider = page(window, "policies").sliders.sliders[COAL].slider
+    drag(slider, slider.maximum())
+    settle(window)
+
+
+def test_a_slider_leads_to_a_riot_that_names_its_chain_and_undo_restores_it_all(window):
+    workspace = window.workspace
+    select_city(window, "Saltmere")
+    clean = run(window, 36)
+    enter(page(window, "world").transport.turn, 0)
+    burn_coal(window)
+    assert workspace.subject.analysis.status is Status.CALM
+    dirty = run(window, 36)
+    then, now = (timeline.state.tenancy.towns[SALTMERE] for timeline in (clean, dirty))
+    assert now.land.pollution > 3 * then.land.pollution
+    assert now.land.biomass < min(then.land.biomass, now.first_land.biomass)
+    assert now.land.food_sites < min(then.land.food_sites, now.first_land.food_sites)
+
+    happiness = page(window, "happiness")
+    assert "Saltmere riots" in happiness.heading.verdict.text()
+    assert "Smog" in happiness.heading.verdict.text()
+    names = [term.name for term in happiness.chain.chain]
+    assert names == ["Coal Burning", "Smoke", "Polluted squares", "Pollution", "Smog"]
+    for place, key in ((0, "policies"), (2, "world"), (3, "buildings")):
+        click(page(window, "happiness").chain.chips[place])
+        settle(window)
+        assert window.pages[key].isVisible()
+    assert page(window, "buildings").desk.tuned.name == "Pollution"
+    assert page(window, "policies").desk.chosen == COAL
+
+    undo(window)
+    settle(window)
+    restored = page(window, "world").desk.timeline
+    assert bits(restored.state) == bits(clean.state)
+    assert workspace.subject.analysis.status is Status.CALM
+    assert not page(window, "happiness").chain.isVisible()
+
+
+def test_a_cause_in_the_panel_leads_to_its_slider(window):
+    drag(page(window, "policies").sliders.sliders[1].slider, 4)
+    page(window, "policies").desk.choose(0)
+    rows = page(window, "happiness").panel.rows
+    area = next(area for lead, area in rows.links() if lead.page == "policies")
+    QTest.mouseClick(rows.viewport(), LEFT, pos=area.center())
+    settle(window)
+    assert window.pages["policies"].isVisible()
+    assert window.pages["policies"].content.desk.chosen == 1
+
+
+def test_cities_are_founded_by_hand_and_at_the_best_sites(window):
+    world, workspace = cities_tab(window), window.workspace
+    view, site = world.cities, world.desk.survey.sites[-1]
+    click(view.found)
+    click_square(world, 130, 70)
+    assert "needs land" in window.banner.message.text()
+    QTest.keyClicks(view.name, "<b>Nova")
+    click_square(world, site.x, site.y)
+    assert workspace.subject.name == "<b>Nova"
+    assert square_of(workspace.subject.report.city.position) == (site.x, site.y)
+    enter(view.count, 3)
+    click(view.best)
+    settle(window)
+    assert len(column_texts(view.table)) == 19
+    click(view.remove)
+    settle(window)
+    assert len(workspace.listed()) == 18
+    for _ in range(3):
+        undo(window)
+    settle(window)
+    assert len(workspace.listed()) == 15
+
+
+def test_the_selected_city_is_the_same_on_the_map_and_on_every_page(window):
+    world = cities_tab(window)
+    seen = world.maps.canvases[0].box.viewRect()
+    assert seen.height() < 100
+    assert all(seen.contains(*square_of(r.city.position)) for r in window.workspace.listed())
+    click_square(world, 15, 122)
+    assert window.workspace.subject.name == "Saltmere"
+    click_cell(world.cities.table, column_texts(world.cities.table).index("Highgarth"))
+    assert world.desk.square == (26, 109)
+    assert "Highgarth" in page(window, "buildings").verdict.text()
+    select_city(window, "Emberwick")
+    assert world.desk.square == (49, 122)
+
+
+def test_moods_are_plotted_and_a_click_goes_to_the_city_and_turn(window):
+    run(window, 20)
+    world = cities_tab(window)
+    click_tab(world.details, "Moods")
+    bands = world.moods.bands
+    assert "Emberwick: 21 turns in disorder" in bands.accessibleDescription()
+    QTest.mouseClick(bands, LEFT, pos=bands.bands()[SALTMERE].center().toPoint())
+    settle(window)
+    assert (window.workspace.subject.name, window.workspace.turn) == ("Saltmere", 10)
+    choose(world.moods.figures, "The selected city")
+    assert len(world.moods.strips.history.turns) == 20
+
+
+def test_a_link_is_switched_off_and_undone(window):
+    world = cities_tab(window)
+    run(window, 3)
+    assert world.desk.timeline.state.pollution.any()
+    world.cities.links["smoke"].click()
+    settle(window)
+    assert not world.desk.timeline.state.pollution.any()
+    undo(window)
+    settle(window)
+    assert world.cities.links["smoke"].isChecked()
+    assert world.desk.timeline.state.pollution.any()
+
+
+def test_another_world_or_a_save_leaves_the_cities_waiting(window, tmp_path):
+    world = page(window, "world")
+    choose(world.controls.sizes, "Tiny")
+    cities_tab(window)
+    assert "seed 1, 272 × 136" in world.cities.note.text()
+    click(world.cities.go_home)
+    settle(window)
+    assert len(world.desk.cities) == 18
+    open_file(window, SaveFile().write(tmp_path / "a.sav"))
+    cities_tab(window)
+    assert (world.desk.cities, world.cities.best.isEnabled()) == ([], False)
+    click(world.cities.switch)
+    settle(window)
+    assert len(world.desk.cities) == 18
+
+
+def test_a_played_world_leaves_a_real_save_as_it_is(window, real_saves, real_surveys):
+    run(window, 5)
+    path = max(real_saves.iterdir(), key=lambda path: len(real_surveys[path.name].game.cities))
+    open_file(window, path)
+    run(window, 5)
+    page(window, "policies")
+    page(window, "buildings")
+    shown, alone = window.workspace.survey, real_surveys[path.name]
+    assert [r.analysis.mood for r in shown.reports(True)] == [
+        r.analysis.mood for r in alone.reports(True)
+    ]
+
+
+def test_saved_reopened_and_run_is_the_same_bits(make_window, tmp_path, monkeypatch):
+    path, window = tmp_path / "coal.civscenario", make_window()
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    run(window, 4)
+    burn_coal(window)
+    click(cities_tab(window).cities.best)
+    settle(window)
+    run(window, 9)
+    page(window, "happiness")
+    drag(window.advisor.content.form.controls["Size"].slider, 4)
+    shortcut(window, Qt.Key.Key_S)
+    settle(window)
+    other = make_window()
+    other.filing.open(path)
+    settle(other)
+    assert other.workspace.subject.analysis == window.workspace.subject.analysis
+    first, second = run(window, 50), run(other, 50)
+    assert second.turn == 63
+    assert bits(second.state) == bits(first.state)
+    assert bits(second.censuses) == bits(first.censuses)
+    assert bits(second.events) == bits(first.events)
