@@ -1,32 +1,33 @@
 """Choosing which tiles a city works."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from inspector.engine.empire.household import Household
 from inspector.engine.empire.production import Site, husbandry_of
-from inspector.engine.empire.tiles import COMPASS
-from inspector.engine.empire.yields import tile_name, tile_yield
+from inspector.engine.empire.tiles import COMPASS, Tile
+from inspector.engine.empire.yields import Husbandry, tile_name, tile_yield
 from inspector.engine.happiness.inputs import Specialist
 from inspector.engine.rules import Yield
 from inspector.engine.words import listed
 
 
+@lru_cache(maxsize=1024)
+def _ranks(tiles: tuple[Tile | None, ...], care: Husbandry) -> list[tuple[int, int]]:
+    yields = enumerate(tile_yield(tile, care) for tile in tiles)
+    return [(-(4 * food + 2 * shields + trade), index) for index, (food, shields, trade) in yields]
+
+
 def by_worth(home: Household, site: Site, tiles: Iterable[int]) -> list[int]:
     """Best first, as a new citizen is taken to choose: food counts most, then shields."""
-    care = husbandry_of(home)
-
-    def worth(index: int) -> tuple[int, int]:
-        food, shields, trade = tile_yield(site.tiles[index], care)
-        return -(4 * food + 2 * shields + trade), index
-
-    return sorted(tiles, key=worth)
+    return sorted(tiles, key=_ranks(site.tiles, husbandry_of(home)).__getitem__)
 
 
 def with_newcomer(home: Household, site: Site, free: Iterable[int]) -> Household:
     """One more citizen, on the best of the ``free`` tiles, or as an entertainer."""
     city = home.city
-    if best := by_worth(home, site, (index for index in free if index not in city.worked)):
+    if best := by_worth(home, site, set(free) - city.worked):
         return home.with_city(size=city.size + 1, worked=city.worked | {best[0]})
     return home.with_city(
         size=city.size + 1, specialists=(*city.specialists, Specialist.ENTERTAINER)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msgspec import structs
 
@@ -43,12 +43,12 @@ def _remembered(
 
     @wraps(method)
     def lookup(realm: "Realm", key: int) -> _Value:
-        answers: dict[int, _Value] = realm.__dict__.setdefault(name, {})
+        answers: dict[int, _Value] = realm._answers[name]
         if key not in answers:
             answers[key] = method(realm, key)
         return answers[key]
 
-    name = f"{method.__name__}_answers"
+    name = method.__name__
     return lookup
 
 
@@ -65,6 +65,7 @@ class Realm:
     def __init__(self, game: Game, origin: "Realm | None" = None) -> None:
         self.game = game
         self._origin = origin
+        self._answers: dict[str, dict[int, Any]] = defaultdict(dict)
         self.cities = {city.slot: city for city in game.cities}
         self.analyses: dict[object, Analysis] = {}
         """Kept for the surveys that share this realm."""
@@ -147,11 +148,12 @@ class Realm:
         return structs.replace(self._world, empire_buildings=buildings)
 
     def _is_sheltered(self, unit: Unit) -> bool:
-        land, position = self.game.map_of(unit), unit.position
+        position = unit.position
         if position is None:
             return False
         if (unit.layer, position) in self._city_at:
             return True
+        land = self.game.map_of(unit)
         # A fortress bit together with the city bit is an airbase.
         if land.works(position) & (Works.FORTRESS | Works.CITY) != Works.FORTRESS:
             return False
@@ -163,9 +165,9 @@ class Realm:
         own = [unit for unit in self._units_of.get(city.slot, ()) if unit.owner == city.owner]
         present = self._units_at.get((city.layer, city.position), ())
         return Muster(
-            garrison=tuple(unit for unit in present if kinds[unit.kind].attack > 0),
-            away=tuple(u for u in own if is_missed(kinds[u.kind], self._is_sheltered(u))),
-            supported=tuple(unit for unit in own if kinds[unit.kind].role < Role.DIPLOMACY),
+            garrison=tuple([unit for unit in present if kinds[unit.kind].attack > 0]),
+            away=tuple([u for u in own if is_missed(kinds[u.kind], self._is_sheltered(u))]),
+            supported=tuple([unit for unit in own if kinds[unit.kind].role < Role.DIPLOMACY]),
         )
 
     @_remembered
@@ -224,17 +226,28 @@ class Realm:
         return None
 
     @_remembered
+    def _barred(self, owner: int) -> set[_Spot]:
+        foreign = [(unit.layer, unit.position) for unit in self.game.units if unit.owner != owner]
+        return {*self._worked_by, *foreign}
+
+    @_remembered
     def free_tiles(self, slot: int) -> tuple[int, ...]:
-        idle = (index for index in range(CENTRE) if index not in self.cities[slot].worked)
-        return tuple(index for index in idle if self.obstacle(slot, index) is None)
+        """The idle tiles without an :meth:`obstacle`."""
+        city = self.cities[slot]
+        explored, barred = self.game.map_of(city).explored_by, self._barred(city.owner)
+        return tuple(
+            [
+                index
+                for index, place in enumerate(self.radius(slot)[:CENTRE])
+                if place and (city.layer, place) not in barred and explored(place, city.owner)
+            ]
+        )
 
     def _nearest_capital(self, city: City) -> City | None:
-        land = self.game.map
-        return min(
-            self._capitals(city.owner),
-            key=lambda capital: land.distance(city.position, capital.position),
-            default=None,
-        )
+        land, capitals = self.game.map, self._capitals(city.owner)
+        if len(capitals) < 2:
+            return capitals[0] if capitals else None
+        return min(capitals, key=lambda capital: land.distance(city.position, capital.position))
 
     @_remembered
     def _ground(self, slot: int) -> Site:
@@ -276,6 +289,8 @@ class Realm:
     def market(self, slot: int) -> Site:
         """The site as far as food and trade need it: without the road to the capital."""
         city = self.cities[slot]
+        if not city.routes:
+            return self._ground(slot)
         partners = tuple(
             self._partner(city, self.cities[route.partner])
             for route in city.routes

@@ -1,7 +1,7 @@
 """A game's cities, each analysed when it is first asked for."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -18,8 +18,6 @@ from inspector.engine.rules import Building
 from inspector.engine.words import signed
 
 _MOST_ANALYSES = 10_000
-_analysed = lru_cache(maxsize=512)(analyse)
-"""On the generated world each turn has a new realm, in which most cities are as they were."""
 
 
 class Output(NamedTuple):
@@ -60,7 +58,7 @@ def _recalled(realm: Realm, home: Household, rates: Rates, trade: int) -> Analys
     if analysis is None:
         if len(realm.analyses) >= _MOST_ANALYSES:
             realm.analyses.clear()
-        analysis = realm.analyses[key] = _analysed(home.happiness_inputs(luxury))
+        analysis = realm.analyses[key] = analyse(home.happiness_inputs(luxury))
     return analysis
 
 

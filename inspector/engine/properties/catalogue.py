@@ -63,7 +63,7 @@ class Source(Struct, frozen=True):
     obstacle: str = ""
 
 
-class Threshold(Struct, frozen=True):
+class Threshold(Struct, frozen=True, cache_hash=True):
     """A city has the building while its level is in this band, both ends included."""
 
     building: str
@@ -71,7 +71,7 @@ class Threshold(Struct, frozen=True):
     high: int
 
 
-class Property(Struct, frozen=True):
+class Property(Struct, frozen=True, cache_hash=True):
     """``sources`` act in every city: the decay, and what the citizens give."""
 
     id: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import structs
@@ -35,6 +36,7 @@ CITIZENS, SQUARES, POLICY, BUILDING, USER = "size", "square", "policy", "propert
 _STARTING_PERCENT = 40
 """Of the level at which a property would come to rest, which leaves it room to build up."""
 _UNSET = CitySettings()
+_AMOUNT = attrgetter("amount")
 
 Band = tuple[str, Threshold]
 """A threshold that holds, with its property."""
@@ -131,6 +133,11 @@ def health_bonus(effects: Iterable[SideEffect], links: Links) -> int:
     return min(total, 100) * links.policy_smoke
 
 
+@lru_cache(maxsize=2048)
+def _of_citizens(prop: Property, size: int) -> Inflow:
+    return Inflow(CITIZENS, "Citizens", starting_point(prop, size).sources)
+
+
 def inflows(
     catalogue: Catalogue,
     town: Settlement,
@@ -141,17 +148,15 @@ def inflows(
     chosen: CitySettings = _UNSET,
 ) -> dict[str, list[Inflow]]:
     """What is added to each property in a turn, whatever its level."""
-    flows = {
-        key: [Inflow(CITIZENS, "Citizens", starting_point(prop, size).sources)]
-        for key, prop in catalogue.properties.items()
-    }
+    flows = {key: [_of_citizens(prop, size)] for key, prop in catalogue.properties.items()}
     others: list[tuple[str, Inflow]] = []
     if links.fouling:
         sickness = town.land.disease_feed * (100 - health_bonus(effects, links)) // 100
         for key, amount in ((POLLUTION, town.land.pollution_feed), (DISEASE, sickness)):
             others.append((key, Inflow(SQUARES, "Polluted squares", amount)))
-    if links.policy_levels:
-        others += [(e.type.upper(), Inflow(POLICY, e.policy, e.amount)) for e in effects]
+    for effect in effects if links.policy_levels else ():
+        if (key := effect.type.upper()) in flows:
+            others.append((key, Inflow(POLICY, effect.policy, effect.amount)))
     for building in buildings:
         for source in building.sources:
             amount = steady_sources((source,), size)
@@ -167,14 +172,16 @@ def inflows(
     return flows
 
 
-_next_level = lru_cache(maxsize=16_384)(next_level)
+@lru_cache(maxsize=16_384)
+def _next_level(prop: Property, level: int, steady: int, size: int) -> int:
+    return next_level(level, steady, prop.sources, size)
 
 
 def next_levels(
     catalogue: Catalogue, levels: Mapping[str, int], flows: Mapping[str, list[Inflow]], size: int
 ) -> dict[str, int]:
     return {
-        key: _next_level(levels[key], sum([flow.amount for flow in flows[key]]), prop.sources, size)
+        key: _next_level(prop, levels[key], sum(map(_AMOUNT, flows[key])), size)
         for key, prop in catalogue.properties.items()
     }
 

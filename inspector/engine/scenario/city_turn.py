@@ -9,23 +9,24 @@ from inspector.engine.ecology.life.tuning import LifeTuning
 from inspector.engine.empire.changes import SetCitizens, apply_changes, fitting
 from inspector.engine.empire.citizens import resized, with_specialists
 from inspector.engine.empire.game import City
+from inspector.engine.empire.growth import turns_to_grow
+from inspector.engine.empire.household import Household
 from inspector.engine.empire.labour import with_newcomer
 from inspector.engine.empire.realm import Realm
-from inspector.engine.empire.survey import CityReport, Survey
 from inspector.engine.empire.tiles import Position
-from inspector.engine.happiness.analysis import Status
+from inspector.engine.happiness.analysis import Analysis, Status
 from inspector.engine.happiness.house_rules import NO_HOUSE_RULES
 from inspector.engine.happiness.inputs import Specialist
 from inspector.engine.happiness.verdict import verdict
 from inspector.engine.properties.catalogue import name_of
 from inspector.engine.rules import Building, Wonder
 from inspector.engine.scenario import city_levels
+from inspector.engine.scenario.appraisal import Appraisal, appraise
 from inspector.engine.scenario.charter import Charter
 from inspector.engine.scenario.policy_laws import (
     SMOKE_OF_PEOPLE,
     SMOKE_OF_SHIELDS,
     SideEffect,
-    effects_in,
 )
 from inspector.engine.scenario.reign import Links
 from inspector.engine.scenario.standing import Settlement, Standing
@@ -63,49 +64,50 @@ def _smoke(
     return parts if links.smoke else {}
 
 
-def _would_riot_grown(report: CityReport) -> bool:
-    return report.analysis.status is Status.RIOT or report.riots_next
-
-
 class _Ending:
     """One turn's end. Two cities that grow in it must not take the same square."""
 
-    def __init__(self, charter: Charter, tuning: LifeTuning) -> None:
-        self._charter, self._tuning = charter, tuning
+    def __init__(self, realm: Realm, charter: Charter, tuning: LifeTuning) -> None:
+        self._realm, self._charter, self._tuning = realm, charter, tuning
         self._taken: set[Position | None] = set()
         self.tidings: list[Tiding] = []
 
     def _tell(self, city: City, icon: str, title: str, detail: str) -> None:
         self.tidings.append(Tiding(city.position, icon, title, detail))
 
-    def _claim(self, report: CityReport, citizens: SetCitizens) -> dict[str, Any]:
-        radius = report.realm.radius(citizens.slot)
-        wanted = {radius[index] for index in citizens.worked - report.city.worked}
+    def _claim(self, city: City, citizens: SetCitizens) -> dict[str, Any]:
+        radius = self._realm.radius(citizens.slot)
+        wanted = {radius[index] for index in citizens.worked - city.worked}
         if wanted & self._taken:
             return {}
         self._taken |= wanted
         return {name: getattr(citizens, name) for name in ("size", "worked", "specialists")}
 
-    def _fed(self, report: CityReport) -> dict[str, Any]:
-        city, home, realm = report.city, report.home, report.realm
+    def _grows(self, home: Household, report: Appraisal) -> bool:
+        if turns_to_grow(home, report.food_surplus, report.analysis.status) != 1:
+            return False
+        return self._charter.reign.governors == "none" or not (
+            report.riots or report.would_riot_grown(self._realm.free_tiles(home.city.slot))
+        )
+
+    def _fed(self, city: City, report: Appraisal) -> dict[str, Any]:
+        realm, home = self._realm, self._realm.household(city.slot)
         box, rows = city.food_box + report.food_surplus, home.rules.cosmic.food_box_rows
         full = (city.size + 1) * rows
-        is_governed = self._charter.reign.governors != "none"
-        if report.turns_to_grow == 1 and not (is_governed and _would_riot_grown(report)):
+        if self._grows(home, report):
             radius = realm.radius(city.slot)
             free = [i for i in realm.free_tiles(city.slot) if radius[i] not in self._taken]
             grown = with_newcomer(home, realm.market(city.slot), free).city
             stores = Building.GRANARY in city.buildings or home.holdings.has_wonder(Wonder.PYRAMIDS)
             box = (full + rows) // 2 * stores if box >= full else box
-            return {"food_box": box, **self._claim(report, SetCitizens.of(grown))}
+            return {"food_box": box, **self._claim(city, SetCitizens.of(grown))}
         if box < 0 and city.size > 1:
             detail = f"It is {-report.food_surplus} food short, and falls to size {city.size - 1}."
             self._tell(city, "food", f"Famine in {city.name}", detail)
-            return {"food_box": 0, **self._claim(report, resized(realm, city.slot, city.size - 1))}
+            return {"food_box": 0, **self._claim(city, resized(realm, city.slot, city.size - 1))}
         return {"food_box": min(max(box, 0), full)}
 
-    def _governed(self, report: CityReport) -> dict[str, Any]:
-        city, analysis = report.city, report.analysis
+    def _governed(self, city: City, analysis: Analysis) -> dict[str, Any]:
         count = city.specialists.count(Specialist.ENTERTAINER)
         if analysis.status is Status.RIOT:
             count += 1
@@ -114,24 +116,23 @@ class _Ending:
         else:
             return {}
         return self._claim(
-            report, with_specialists(report.realm, city.slot, Specialist.ENTERTAINER, count)
+            city, with_specialists(self._realm, city.slot, Specialist.ENTERTAINER, count)
         )
 
-    def city(self, report: CityReport) -> City:
-        city, status = report.city, report.analysis.status
-        riots = status is Status.RIOT
+    def city(self, city: City, report: Appraisal) -> City:
+        riots = report.riots
         if riots != city.in_disorder:
             title = f"{city.name} riots" if riots else f"Order returns to {city.name}"
             self._tell(
                 city, "riot" if riots else "calm", title, verdict(city.name, report.analysis)
             )
-        fields = self._fed(report)
+        fields = self._fed(city, report)
         if self._charter.reign.governors == "entertainers" and "size" not in fields:
-            fields |= self._governed(report)
+            fields |= self._governed(city, report.analysis)
         return structs.replace(
             city,
             in_disorder=riots,
-            celebrating=status is Status.CELEBRATION,
+            celebrating=report.analysis.status is Status.CELEBRATION,
             local_rules=NO_HOUSE_RULES,
             **fields,
         )
@@ -148,12 +149,11 @@ class _Ending:
                 city.position, "property", title, f"{name_of(key)} is {plain(levels[key])}."
             )
 
-    def town(self, report: CityReport, town: Settlement, size_before: int) -> Settlement:
+    def town(self, city: City, report: Appraisal, town: Settlement, size_before: int) -> Settlement:
         """``size_before`` is the size without this turn's what-ifs."""
-        charter, city, numbers = self._charter, report.city, self._tuning.cities
+        charter, numbers, effects = self._charter, self._tuning.cities, report.effects
         catalogue, links = charter.catalogue, charter.reign.links
-        effects = effects_in(report.home)
-        chosen = city_levels.settings_for(report.realm.game, city, charter.settings)
+        chosen = city_levels.settings_for(self._realm.game, city, charter.settings)
         levels = city_levels.levels_of(catalogue, town, size_before, chosen)
         bands = city_levels.bands_at(catalogue, levels)
         buildings = city_levels.brought_by(catalogue.roster, bands).values()
@@ -161,8 +161,7 @@ class _Ending:
         levels = city_levels.next_levels(catalogue, levels, flows, city.size)
         self.tidings += self._arrivals(city, bands, levels)
 
-        stopped = links.riots and report.analysis.status is Status.RIOT
-        shields = 0 if stopped else max(0, report.production.shields.total)
+        shields = 0 if links.riots and report.riots else max(0, report.shields)
         smoke = _smoke(city.size, shields, effects, links, self._tuning)
         faded = {name: amount * _FADING for name, amount in town.fumes.items()}
         for name, amount in smoke.items():
@@ -202,13 +201,10 @@ def end_turn(
     laws, policies = (
         charter.programme.at_turn_end(standing.policies, realm) if charter.programme else (None, {})
     )
-    ending = _Ending(charter, tuning)
-    reports = Survey(realm.game, realm, laws).reports(every_civ=True)
-    cities = tuple(map(ending.city, reports))
-    towns = {
-        slot: ending.town(report, standing.towns[slot], loaded.cities[slot].size)
-        for report in reports
-        for slot in [report.city.slot]
-    }
-    game = structs.replace(realm.game, cities=cities, turn=game.turn + 1)
+    ending, cities, towns = _Ending(realm, charter, tuning), [], {}
+    for slot, city in realm.cities.items():
+        report = appraise(realm, slot, laws)
+        cities.append(ending.city(city, report))
+        towns[slot] = ending.town(city, report, standing.towns[slot], loaded.cities[slot].size)
+    game = structs.replace(realm.game, cities=tuple(cities), turn=game.turn + 1)
     return Standing(game, towns, policies), ending.tidings

@@ -14,6 +14,7 @@ from inspector.engine.empire.changes import SetBuilding
 from inspector.engine.empire.survey import Survey
 from inspector.engine.empire.world_map import position_of, square_of
 from inspector.engine.rules import Building
+from inspector.engine.scenario.appraisal import appraise
 from inspector.engine.scenario.census import MOODS, city_history, mood_table
 from inspector.engine.scenario.chain import story_of
 from inspector.engine.scenario.city_levels import FLAMMABILITY, POLLUTION, with_thresholds
@@ -91,6 +92,23 @@ def test_smoke_leads_to_a_riot_and_the_chain_names_each_step():
         "not there",
     ]
     assert city_history(smoky().censuses, SALTMERE).values["size"][-1] == city.size
+
+
+@pytest.mark.parametrize("turn", [0, 20, 36])
+def test_a_turn_ends_on_the_figures_that_the_window_shows(turn):
+    charter, laws = smoky().plan.tenants.charter, programme(festivals=4, working_week=50).first
+    standing = seek(smoky(), turn).state.tenancy
+    survey = Survey(with_thresholds(standing, charter.catalogue, {}, Links())).under(laws)
+    for shown in survey.reports(every_civ=True):
+        slot = shown.city.slot
+        ended = appraise(survey.realm, slot, laws)
+        assert (ended.analysis.mood, ended.food_surplus, ended.shields) == (
+            shown.analysis.mood,
+            shown.food_surplus,
+            shown.production.shields.total,
+        )
+        if shown.turns_to_grow and not ended.riots:
+            assert ended.would_riot_grown(survey.realm.free_tiles(slot)) == shown.riots_next
 
 
 def test_a_level_s_parts_add_up_to_the_next_turn_s():
