@@ -146,6 +146,37 @@ def test_an_order_is_brushed_undone_and_lifted(window, world):
     assert world.orders.inspect.isChecked()
 
 
+def test_later_orders_can_be_dropped(world):
+    run(world, 6)
+    brush(world, "settle", world.desk.square)
+    assert not world.orders.drop_later.isVisible()
+    enter(world.transport.turn, 2)
+    assert world.orders.drop_later.text() == "Drop 1 later order"
+    click(world.orders.drop_later)
+    assert world.desk.setup.plan == Plan()
+
+
+def test_an_ordered_disaster_says_where_it_struck_until_it_is_undone(window, world):
+    type_number(world.orders.radius, 30)
+    brush(world, "flood", world.desk.square)
+    (flood,) = (event for event in world.desk.timeline.state.events if event.kind == "flood")
+    assert world.desk.square == flood.place
+    assert f"It struck {flood.place}" in world.orders.about.text()
+    undo(window)
+    settle(window)
+    assert "struck" not in world.orders.about.text()
+
+
+def test_a_preset_leaves_the_levels_that_the_user_moved(world):
+    choose(world.orders.preset, "Smokestack industry")
+    click_tab(world.side, "Levels")
+    type_number(world.levels.numbers["energy"], 3)
+    first = world.desk.levels
+    run(world, 12)
+    assert world.desk.levels.energy == 0.03
+    assert world.desk.levels.transport > first.transport
+
+
 def test_an_order_is_given_by_keys_alone(window, world):
     click(world.orders.buttons["settle"])
     QTest.keyClick(world.orders.buttons["settle"], Qt.Key.Key_Right)

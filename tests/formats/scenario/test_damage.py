@@ -21,15 +21,40 @@ from inspector.engine.scenario.property_cities import place_in_sandbox
 from inspector.formats.civ2.opening import open_game
 from inspector.formats.scenario.archive import MAX_MEMBERS
 from inspector.formats.scenario.file import scenario_bytes
-from tests.formats.scenario.scenarios import full, opened, packed, plain, unpacked, with_value
+from tests.formats.scenario.scenarios import (
+    full,
+    opened,
+    packed,
+    peopled,
+    plain,
+    unpacked,
+    with_value,
+)
 
-SETTINGS = "scenario.json"
+SETTINGS, CITIES = "scenario.json", "world/cities.json"
 ODD_VALUES = (None, True, -1, 0, 1, 7, 255, 10**4, 10**30, 0.5, 1e29, "", "../x", [], [0], {})
 
 
 @cache
 def members():
     return unpacked(scenario_bytes(full()))
+
+
+@pytest.mark.parametrize(
+    ("member", "keys", "value", "cause"),
+    [
+        (SETTINGS, ["cities", "founded", 0, "x"], 32, "`founded[0]`: `x` is 32"),
+        (SETTINGS, ["cities", "founded", 1, "slot"], 18, "the same `slot`"),
+        (SETTINGS, ["cities", "links", "smog"], True, "unknown field `smog`"),
+        (SETTINGS, ["cities", "what_ifs", 0, "changes", 0, "city"], 99, "no city in slot 99"),
+        (CITIES, ["after_orders", "cities", 0, "size"], 99, "must add up to `size`"),
+        (CITIES, ["after_orders", "cities", 0, "square"], [32, 0], "off the map"),
+        (CITIES, ["counts"], [3], "the number of `counts`"),
+    ],
+)
+def test_faulty_cities_are_refused_by_field(tmp_path, member, keys, value, cause):
+    damaged = with_value(unpacked(scenario_bytes(peopled())), member, keys, value)
+    assert cause in refusal(packed(damaged), tmp_path)
 
 
 def refusal(data, folder):
