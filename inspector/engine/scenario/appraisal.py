@@ -11,7 +11,7 @@ from inspector.engine.empire.production import Site, lawful_trade, produce
 from inspector.engine.empire.realm import Realm
 from inspector.engine.empire.survey import analyse_household
 from inspector.engine.happiness.analysis import Status
-from inspector.engine.scenario.policy_laws import effects_in
+from inspector.engine.scenario.policy_laws import PolicyLaws, effects_in
 
 
 class Appraisal:
@@ -37,7 +37,7 @@ class Appraisal:
 _remembered = lru_cache(maxsize=512)(Appraisal)
 
 
-def appraise(realm: Realm, slot: int, laws: Laws | None) -> Appraisal:
+def appraise(realm: Realm, slot: int, laws: PolicyLaws | None) -> Appraisal:
     home = realm.household(slot)
     # These change from turn to turn, and no figure depends on them.
     city = structs.replace(home.city, food_box=0, size_limit=None)
