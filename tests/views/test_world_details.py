@@ -59,7 +59,7 @@ def test_a_refusal_goes_once_its_cause_is_mended(window, world, tmp_path, qtbot)
     assert not window.banner.isVisible()
     path, good = tmp_path / "wet.toml", "format = 1\n[defaults]\ngm = 30\n"
     path.write_text(good)
-    world.desk.load_override(path)
+    world.controls.override_file.load(path)
     settle(window)
     path.write_text(good + "oops")
     qtbot.waitUntil(window.banner.isVisible)

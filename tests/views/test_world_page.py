@@ -349,11 +349,11 @@ def test_the_three_exports(window, world, tmp_path, monkeypatch):
     for action in (view, layers, civ2):
         action.trigger()
         settle(world.window())
-    with Image.open(tmp_path / "world-1-turn-0.png") as image:
+    with Image.open(tmp_path / "world-1.png") as image:
         assert image.height > len(on_screen)
         left = (image.width // 2 - on_screen.shape[1]) // 2
         assert np.array_equal(np.array(image)[: len(on_screen), left:][:, :99], on_screen[:, :99])
-    with np.load(tmp_path / "world-1-turn-0.npz") as arrays:
+    with np.load(tmp_path / "world-1.npz") as arrays:
         assert np.array_equal(arrays["food_sites"], world.desk.world.food_sites)
     dialog = world.findChild(MapSizeDialog)
     accept = dialog.buttons.button(dialog.buttons.StandardButton.Ok)

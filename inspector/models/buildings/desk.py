@@ -40,8 +40,8 @@ from inspector.formats.c2c.reader import (
 )
 from inspector.formats.rewriting import changed_on_disk, is_embedded
 from inspector.models.buildings.setup import BuildingSetup
-from inspector.models.disk_watcher import DiskWatcher
 from inspector.models.jobs import Job
+from inspector.models.reloader import Reloader
 from inspector.models.workspace import SANDBOX, Workspace
 
 _UNTOUCHED = BuildingSetup()
@@ -88,6 +88,10 @@ def _title(mod: Mod) -> str:
     return listed((path.name for path in mod.paths), most=1) or "the bundled buildings"
 
 
+def _reread(saved: Mod, progress: Progress) -> Mod | None:
+    return read_mod(saved.paths, progress) if changed_on_disk(saved.sources) else None
+
+
 class BuildingDesk(QObject):
     """Every mod opened is kept, so an undo or the end of a lesson finds it as it was left.
 
@@ -103,19 +107,14 @@ class BuildingDesk(QObject):
         self._paths: tuple[str, ...] = ()
         self._embedded: Mod | None = None
         self._remember(bundled_mod())
-        self._disk_is_ahead = self._has_warned = False
         self.order = Order.SCORE
         self._building = self._property = ""
         self._inputs: object = None
         self._towns: tuple[object, dict[int, Town]] = None, {}
         self.ranking = self.baseline = self._ranking_now()
-        self.loader, self._checker = Job(self), Job(self)
+        self.loader, self._reloader = Job(self), Reloader(self, _reread, self._adopt)
         self.loader.finished.connect(lambda take: take())
-        self._checker.finished.connect(self._take_reread)
         self.loader.failed.connect(workspace.report_problem)
-        self._checker.failed.connect(self._warn_of_disk)
-        self._watcher = DiskWatcher(self)
-        self._watcher.touched.connect(self._check_disk)
         workspace.changed.connect(self._update)
         workspace.unsaved_work.append(
             lambda: self.title * (self.is_edited and not self.setup.embedded)
@@ -221,21 +220,21 @@ class BuildingDesk(QObject):
             known = [self.ranking, self.baseline, ranking, baseline]
             self.ranking, self.baseline = (known[known.index(new)] for new in (ranking, baseline))
             self.changed.emit()
-        if self._disk_is_ahead and not self.is_edited:
-            self._check_disk()
+        self._reloader.catch_up()
 
     def _turn_to(self, paths: tuple[str, ...]) -> None:
         """Files not read yet show as empty, since their tunings must reach no other mod."""
-        self._paths, self._has_warned = paths, False
+        self._paths = paths
+        self._reloader.forget()
         self.loader.cancel()
         if not self._known.setdefault(paths, _unread(paths)).saved.sources:
             self.open(self.saved.paths)
         self._watch()
-        self._check_disk()
+        self._reloader.check()
 
     def _watch(self) -> None:
         bundled, sources = (BUNDLED_PROPERTIES, BUNDLED_BUILDINGS), self.saved.sources
-        self._watcher.watch(() if is_embedded(sources) else sources.keys() - bundled)
+        self._reloader.watcher.watch(() if is_embedded(sources) else sources.keys() - bundled)
 
     def _show_what_was_tuned(self, new: Catalogue) -> None:
         """An undo must happen in plain sight."""
@@ -312,7 +311,7 @@ class BuildingDesk(QObject):
         is_open = _names(mod) == self._paths
         was_awaited = is_open and not self.saved.sources
         self._remember(mod)
-        self._disk_is_ahead = self._has_warned = False
+        self._reloader.forget()
         if not was_awaited:
             text = f"{'reload' if is_open else 'open'} {_title(mod)}"
             self._put(text, self._setup_for(mod, mod.catalogue.tunings))
@@ -340,7 +339,7 @@ class BuildingDesk(QObject):
             self.workspace.report_problem(error)
             return
         self._known[_names(edited)] = structs.replace(self._known[_names(edited)], saved=edited)
-        self._has_warned = False
+        self._reloader.forget()
         self._update()
         names = listed((path.name for path in written), most=3)
         self.workspace.notified.emit(f"Saved {counted(len(written), 'file')}: {names}.", False)
@@ -353,31 +352,3 @@ class BuildingDesk(QObject):
             return
         message = f"Saved a copy in {folder}. It is now the open set."
         self._load(paths, partial(self._adopt, message=message))
-
-    def _check_disk(self) -> None:
-        saved, self._disk_is_ahead = self.saved, False
-
-        def look(progress: Progress) -> tuple[Mod, Mod | None]:
-            is_outdated = changed_on_disk(saved.sources)
-            return saved, read_mod(saved.paths, progress) if is_outdated else None
-
-        self._checker.start(look)
-
-    def _warn_of_disk(self, error: InputError) -> None:
-        self._has_warned = True
-        self.workspace.report_problem(error)
-
-    def _take_reread(self, versions: tuple[Mod, Mod | None]) -> None:
-        checked, fresh = versions
-        if checked is not self.saved:
-            return
-        if fresh is None:
-            if self._has_warned:
-                self._has_warned = False
-                self.workspace.notified.emit("", False)
-        elif self.is_edited:
-            self._disk_is_ahead = True
-            cause = "changed on disk while you have unsaved edits. Reload takes the disk's version."
-            self._warn_of_disk(InputError(cause, self.title))
-        else:
-            self._adopt(fresh, f"{self.title} changed on disk and was reloaded.")

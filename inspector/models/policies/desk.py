@@ -19,14 +19,18 @@ from inspector.engine.words import counted
 from inspector.formats.freeciv import saving
 from inspector.formats.freeciv.reader import RulesetFiles, bundled_ruleset, read_ruleset, reread
 from inspector.formats.rewriting import is_embedded
-from inspector.models.disk_watcher import DiskWatcher
 from inspector.models.jobs import Job
 from inspector.models.policies.rows import OWN_OUTPUT
 from inspector.models.policies.setup import PolicySetup, untouched_policies
+from inspector.models.reloader import Reloader
 from inspector.models.workspace import Workspace
 
 Revision = Callable[[RulesetFiles], RulesetFiles]
 _tabulated = lru_cache(maxsize=4)(tabulate)
+
+
+def _reread(saved: RulesetFiles, _progress: Progress) -> RulesetFiles | None:
+    return reread(saved) if saving.changed_on_disk(saved) else None
 
 
 class PolicyDesk(QObject):
@@ -37,21 +41,17 @@ class PolicyDesk(QObject):
         self.workspace = workspace
         bundled = bundled_ruleset()
         self._saved = {bundled.path: bundled}
-        self._disk_is_ahead = self._has_warned = False
         self.hand_set: Context | None = None
         """The context in which effects are judged, unless it is the selected city."""
         self._chosen = 0
         self._revisions: list[tuple[str, Revision]] = []
-        self.loader, self._editor, self._checker = Job(self), Job(self), Job(self)
+        self.loader, self._editor = Job(self), Job(self)
+        self._reloader = Reloader(self, _reread, self._adopt_reread)
         self.loader.finished.connect(self._adopt)
         self._editor.finished.connect(self._take_revised)
         self._editor.failed.connect(self._refuse_revision)
-        self._checker.finished.connect(self._take_reread)
         self.loader.failed.connect(workspace.report_problem)
-        self._checker.failed.connect(self._warn_of_disk)
         self._watched: Path | None = None
-        self._watcher = DiskWatcher(self)
-        self._watcher.touched.connect(self._check_disk)
         workspace.changed.connect(self._on_change)
         workspace.unsaved_work.append(lambda: self.title * self.is_edited)
 
@@ -121,9 +121,8 @@ class PolicyDesk(QObject):
         saved = self.saved
         if saved.path != self._watched:
             self._watched = saved.path
-            self._watcher.watch(() if saved.is_homeless else saved.watched)
-        if self._disk_is_ahead and not self.is_edited:
-            self._check_disk()
+            self._reloader.watcher.watch(() if saved.is_homeless else saved.watched)
+        self._reloader.catch_up()
         self.changed.emit()
 
     def choose(self, slider: int) -> None:
@@ -205,7 +204,7 @@ class PolicyDesk(QObject):
     def _settle_on(self, text: str, setup: PolicySetup) -> None:
         """This is an edit like any other, so undo leads back to what was open before."""
         self._saved[setup.files.path], self._watched = setup.files, None
-        self._disk_is_ahead = False
+        self._reloader.forget()
         self._put(text, setup)
 
     def _adopt(self, files: RulesetFiles) -> None:
@@ -235,30 +234,6 @@ class PolicyDesk(QObject):
         self.workspace.notified.emit(message, False)
         self.changed.emit()
 
-    def _check_disk(self) -> None:
-        saved, self._disk_is_ahead = self.saved, False
-
-        def look(_progress: Progress) -> tuple[RulesetFiles, RulesetFiles | None]:
-            return saved, reread(saved) if saving.changed_on_disk(saved) else None
-
-        self._checker.start(look)
-
-    def _warn_of_disk(self, error: InputError) -> None:
-        self._has_warned = True
-        self.workspace.report_problem(error)
-
-    def _take_reread(self, versions: tuple[RulesetFiles, RulesetFiles | None]) -> None:
-        checked, fresh = versions
-        if checked is not self.saved:
-            return
-        if fresh is None:
-            if self._has_warned:
-                self._has_warned = False
-                self.workspace.notified.emit("", False)
-        elif self.is_edited:
-            self._disk_is_ahead = True
-            cause = "changed on disk while you have unsaved edits. Reload takes the disk's version."
-            self._warn_of_disk(InputError(cause, self.title))
-        else:
-            self._adopt(fresh)
-            self.workspace.notified.emit(f"{self.title} changed on disk and was reloaded.", False)
+    def _adopt_reread(self, fresh: RulesetFiles, message: str) -> None:
+        self._adopt(fresh)
+        self.workspace.notified.emit(message, False)

@@ -1,7 +1,6 @@
 """Keeps a world, its pictures and its figures in step with what the user has set up."""
 
 from functools import partial
-from pathlib import Path
 
 from msgspec import structs
 from PySide6.QtCore import QObject, Signal
@@ -13,14 +12,12 @@ from inspector.engine.ecology.life.state import State
 from inspector.engine.ecology.life.timeline import Timeline, is_fork
 from inspector.engine.ecology.life.tuning import Levels
 from inspector.engine.ecology.request import Edits, Request, default_request
-from inspector.engine.ecology.tuning import Tuning
 from inspector.engine.ecology.world import World
 from inspector.engine.empire.survey import CityReport
 from inspector.engine.empire.world_map import Square, square_of
 from inspector.engine.errors import InputError
 from inspector.engine.scenario.tenants import Empire
-from inspector.formats.world.tuning_file import default_tuning, read_tuning
-from inspector.models.disk_watcher import DiskWatcher
+from inspector.formats.world.tuning_file import default_tuning
 from inspector.models.jobs import Job
 from inspector.models.workspace import Workspace
 from inspector.models.world.chaser import Chaser
@@ -73,20 +70,15 @@ class WorldDesk(QObject):
         self._asked: WorldSetup | None = None
         self._drawn: Pictures | None = None
         self._dragging = self._refused = False
-        self._last_read: Tuning | None = None
-        self.maker, self.loader = Chaser(self), Job(self)
+        self.maker = Chaser(self)
         self._painter, self._refiner = Job(self), Job(self, _REFINE_MS)
         self._surveyor = Job(self, _REST_MS)
         self.maker.finished.connect(self._take_made)
         self.maker.stopped.connect(self.changed)
-        self.loader.finished.connect(self._take_tuning)
         self._surveyor.finished.connect(self._take_survey)
         for job in (self._painter, self._refiner):
             job.finished.connect(self._take_pictures)
-        for job in (self.maker, self.loader):
-            job.failed.connect(self.refuse)
-        self._watcher = DiskWatcher(self)
-        self._watcher.touched.connect(self._reread)
+        self.maker.failed.connect(self.refuse)
         workspace.notified.connect(self._forget_refusal)
         workspace.history.stacks.activeStackChanged.connect(self._swap_runs)
         workspace.opened.connect(self._start_afresh)
@@ -153,7 +145,7 @@ class WorldDesk(QObject):
         self._refine()
 
     def change_plan(self, text: str, plan: Plan, control: str | None = None) -> None:
-        self._put(text, structs.replace(self.setup, plan=plan), control)
+        self.put(text, structs.replace(self.setup, plan=plan), control)
 
     def set_level(self, level: str, value: float, control: str | None = None) -> None:
         try:
@@ -183,7 +175,7 @@ class WorldDesk(QObject):
             self.refuse(error)
             self.changed.emit()
         else:
-            self._put(text, setup, control)
+            self.put(text, setup, control)
 
     def refuse(self, error: InputError) -> None:
         """Show a problem in the banner until :meth:`withdraw_refusal`, or other news."""
@@ -197,7 +189,7 @@ class WorldDesk(QObject):
     def _forget_refusal(self) -> None:
         self._refused = False
 
-    def _put(self, text: str, setup: WorldSetup, control: str | None = None) -> None:
+    def put(self, text: str, setup: WorldSetup, control: str | None = None) -> None:
         if setup != self.setup:
             self.workspace.history.edit(text, "world", setup, control)
 
@@ -246,29 +238,6 @@ class WorldDesk(QObject):
                 )
         raise InputError(_LAGGING)
 
-    def load_override(self, path: Path | None) -> None:
-        """Read a designer's file, or go back to our numbers. A faulty file changes nothing."""
-        if path:
-            self._last_read = None
-            self.loader.start(lambda _: (read_tuning(path), path))
-        else:
-            self.loader.cancel()
-            self.withdraw_refusal()
-            self._put("drop the override file", self.setup.tuned(default_tuning(), None))
-
-    def _reread(self) -> None:
-        if self.setup.override and not self.loader.busy:
-            path = Path(self.setup.override)
-            self.loader.start(lambda _: (read_tuning(path), path))
-
-    def _take_tuning(self, read: tuple[Tuning, Path]) -> None:
-        tuning, path = read
-        self.withdraw_refusal()
-        # A touch that changed nothing must not redo what the user has undone.
-        if tuning != self._last_read:
-            self._last_read = tuning
-            self._put(f"load {path.name}", self.setup.tuned(tuning, str(path)))
-
     def _start_afresh(self) -> None:
         """A frame under way belongs to what was open before."""
         self._follow_setup()
@@ -280,8 +249,6 @@ class WorldDesk(QObject):
         if setup == before:
             return
         self._asked = setup
-        if setup.override != (before and before.override):
-            self._watcher.watch([Path(setup.override)] if setup.override else [])
         if setup.start and setup.start is not (before and before.start):
             self._known, self.earlier, before = setup.start, (), None
         world = self.world

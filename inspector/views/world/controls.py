@@ -14,6 +14,7 @@ from inspector.engine.ecology.request import PARAMETERS, Request
 from inspector.engine.errors import InputError
 from inspector.models.table import as_tooltip
 from inspector.models.world.desk import WorldDesk
+from inspector.models.world.override import OverrideFile
 from inspector.models.world.wording import figure
 from inspector.views.widgets.basics import LiveView, button, column, label, row, silently
 from inspector.views.widgets.controls import Choice, Number, Spin
@@ -104,7 +105,8 @@ class Controls(LiveView):
         )
         self.override = label(muted=True)
         self.override.setMinimumWidth(1)
-        self.unload = button("Drop", partial(desk.load_override, None), "Back to our own numbers")
+        self.override_file = OverrideFile(desk)
+        self.unload = button("Drop", self.override_file.drop, "Back to our own numbers")
         loaded = row(self.override, self.unload)
         loaded.setStretch(0, 1)
         layout.addLayout(row(self.reset, self.load))
@@ -159,4 +161,4 @@ class Controls(LiveView):
     def _ask_for_override(self) -> None:
         kinds = "Override files (*.toml);;All files (*)"
         if name := QFileDialog.getOpenFileName(self, "Load an Override File", "", kinds)[0]:
-            self._desk.load_override(Path(name))
+            self.override_file.load(Path(name))

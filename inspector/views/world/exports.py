@@ -106,7 +106,7 @@ class ExportButton(QPushButton):
     def _save(
         self, world: World, ending: str, kind: str, content: Callable[[Progress], bytes]
     ) -> None:
-        turn = "" if _turn(world) is None or ending == ".csv" else f"-turn-{_turn(world)}"
+        turn = "" if not _turn(world) or ending == ".csv" else f"-turn-{_turn(world)}"
         if path := ask_where(self, f"world-{world.request.seed}{turn}{ending}", kind):
             self.job.start(partial(_write, path, content))
 
