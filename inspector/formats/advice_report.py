@@ -25,6 +25,8 @@ def price_text(remedy: Remedy) -> str:
 
 
 def growth_warning(report: CityReport) -> str:
+    if report.is_held:
+        return "Its governor halts growth, for fear of riots"
     if not report.riots_next or report.turns_to_grow is None:
         return ""
     return f"Riots on next growth, in {counted(report.turns_to_grow, 'turn')}"

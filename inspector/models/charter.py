@@ -3,10 +3,13 @@
 It loads the policy and property engines, so import it late.
 """
 
+from msgspec import structs
+
 from inspector.engine.properties.catalogue import Catalogue
 from inspector.engine.scenario.charter import Charter
 from inspector.engine.scenario.property_cities import Settings
 from inspector.engine.scenario.reign import EXAMPLE_HOME, Home
+from inspector.engine.scenario.standing import Standing, without_cities
 from inspector.formats.c2c.reader import bundled_mod
 from inspector.models.history import Document
 from inspector.models.policies.setup import untouched_policies
@@ -26,6 +29,18 @@ def home_of(document: Document) -> Home:
         return EXAMPLE_HOME
     request = document.world.request
     return request.seed, request.width, request.height
+
+
+def standing_without_world(source: Source, document: Document, turn: int) -> Standing | None:
+    """While no city stands on the world in view: those of the example that are left, at turn 0.
+
+    With none left, the turn is that of the world.
+    """
+    start, reign = source.standing, document.reign
+    if start is None or not reign.removed:
+        return start
+    left = without_cities(start, reign.removed)
+    return structs.replace(left, game=structs.replace(left.game, turn=0 if left.towns else turn))
 
 
 def charter_of(source: Source, document: Document) -> Charter | None:

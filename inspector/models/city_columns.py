@@ -43,10 +43,15 @@ def faces_cell(row: tuple[Face, ...]) -> Cell:
     return Cell(census(row), faces=row)
 
 
+def margin_text(margin: int) -> str:
+    """It is counted only up to a limit."""
+    return {MARGIN_LIMIT: "≥ ", -MARGIN_LIMIT: "≤ "}.get(margin, "") + plain(margin)
+
+
 def _margin(report: CityReport) -> Cell:
     margin = report.analysis.margin
     tone = Tone.BAD if margin < 0 else Tone.PLAIN if margin else Tone.WARNING
-    return Cell(plain(margin) + "+" * (abs(margin) == MARGIN_LIMIT), tone=tone)
+    return Cell(margin_text(margin), tone=tone)
 
 
 def _growth(report: CityReport) -> Cell:
@@ -55,6 +60,8 @@ def _growth(report: CityReport) -> Cell:
         starves = report.food_surplus < 0
         text = "Starving" if starves else f"Stuck: {growth_block(report.home) or 'no spare food'}"
         return Cell(text, tone=Tone.BAD if starves else Tone.MUTED)
+    if report.is_held:
+        return Cell(growth_warning(report), tone=Tone.MUTED)
     if report.riots_next:
         return Cell(growth_warning(report), tone=Tone.WARNING)
     return Cell(f"Grows in {counted(turns, 'turn')}", tone=Tone.MUTED)
@@ -64,6 +71,8 @@ def _status(report: CityReport) -> Cell:
     cell = status_cell(report)
     if report.riots_next:
         return Cell(f"Riots in {report.turns_to_grow}", tone=cell.tone)
+    if report.is_held and report.analysis.status is Status.CALM:
+        return Cell("Calm, held", tone=cell.tone)
     return Cell(cell.text, tone=cell.tone)
 
 

@@ -1,14 +1,16 @@
 """A pinned state against the present one, as rows."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from inspector.engine.empire.outlook import totals
 from inspector.engine.empire.survey import CityReport, Output, Survey
-from inspector.engine.happiness.analysis import Analysis
+from inspector.engine.happiness.analysis import MARGIN_LIMIT, Analysis
 from inspector.engine.happiness.cause import condensed
 from inspector.engine.happiness.faces import faces
 from inspector.engine.words import plain, signed
-from inspector.models.city_columns import faces_cell
+from inspector.models.city_columns import faces_cell, margin_text
 from inspector.models.table import Cell, Column, Tone
 
 
@@ -24,6 +26,7 @@ class Figure(Struct, frozen=True):
     pinned: int
     now: int
     more_is_better: bool = True
+    write: Callable[[int], str] = plain
 
 
 def counterpart(pinned: Survey, report: CityReport) -> CityReport | None:
@@ -65,14 +68,18 @@ PHASES = (
 def _shift(figure: Figure) -> Cell:
     shift = figure.now - figure.pinned
     good = (shift > 0) == figure.more_is_better
-    return Cell(signed(shift), tone=Tone.MUTED if not shift else Tone.GOOD if good else Tone.BAD)
+    is_capped = figure.write is margin_text and MARGIN_LIMIT in map(
+        abs, (figure.now, figure.pinned)
+    )
+    text = signed(shift) + "…" * bool(is_capped and shift)
+    return Cell(text, tone=Tone.MUTED if not shift else Tone.GOOD if good else Tone.BAD)
 
 
 def figure_columns(title: str) -> tuple[Column[Figure], ...]:
     return (
         Column(title, lambda figure: Cell(figure.name, figure.icon)),
-        Column("Pinned", lambda figure: Cell(plain(figure.pinned)), numeric=True),
-        Column("Now", lambda figure: Cell(plain(figure.now)), numeric=True),
+        Column("Pinned", lambda figure: Cell(figure.write(figure.pinned)), numeric=True),
+        Column("Now", lambda figure: Cell(figure.write(figure.now)), numeric=True),
         Column("Change", _shift, numeric=True),
     )
 
@@ -86,7 +93,7 @@ def _outputs(pinned: Output, now: Output) -> list[Figure]:
 def city_figures(pinned: CityReport, now: CityReport) -> list[Figure]:
     return [
         Figure("Size", "size", pinned.city.size, now.city.size),
-        Figure("Margin", "calm", pinned.analysis.margin, now.analysis.margin),
+        Figure("Margin", "calm", pinned.analysis.margin, now.analysis.margin, write=margin_text),
         *_outputs(pinned.output, now.output),
     ]
 

@@ -39,6 +39,12 @@ class _Edit(QUndoCommand):
         self.part = part
         self.before, self.after = values
         self.gesture = gesture
+        self.turn = history.turn
+
+    def copy(self) -> "_Edit":
+        twin = _Edit(self._history, self.text(), self.part, (self.before, self.after), None)
+        twin.turn = self.turn
+        return twin
 
     def id(self) -> int:
         return -1 if self.gesture is None else 0
@@ -52,11 +58,18 @@ class _Edit(QUndoCommand):
         return True
 
     def redo(self) -> None:
-        self._history._replace(self.part, self.after)
+        self._put(self.after)
 
     def undo(self) -> None:
         self._history.end_gesture()
-        self._history._replace(self.part, self.before)
+        self._put(self.before)
+
+    def _put(self, value: object) -> None:
+        """On the world an edit shows only from its own turn on, so that is where to go."""
+        history = self._history
+        if history.has_cities and self.part in ("reign", "policies", "buildings"):
+            history.travel(self.turn)
+        history._replace(self.part, value)
 
 
 def _same(first: object, second: object) -> bool:
@@ -74,6 +87,8 @@ class History(QObject):
         self.stacks.setActiveStack(self.stack)
         self._gestures = 0
         self._replaying = False
+        self.has_cities = False
+        """Whether the open game is the cities on the world."""
         self.mid_gesture = False
         """Whether the edit being made comes from a control that may well send more at once."""
 
@@ -90,17 +105,22 @@ class History(QObject):
         """Replace a part without an undo step."""
         self._replace(part, value)
 
+    @property
+    def turn(self) -> int:
+        return self.document.world.turn if self.document.world else 0
+
+    def travel(self, turn: int) -> None:
+        """Go to a turn of a world that has been played."""
+        if self.document.world and turn != self.turn:
+            self.amend("world", structs.replace(self.document.world, turn=turn))
+
     def end_gesture(self) -> None:
         self._gestures += 1
 
     def reset(self, part: str, value: object) -> None:
         """Replace a part for good, forgetting its edits and keeping those of the other parts."""
         done = [self.stack.command(place) for place in range(self.stack.index())]
-        kept = [
-            _Edit(self, edit.text(), edit.part, (edit.before, edit.after), None)
-            for edit in done
-            if isinstance(edit, _Edit) and edit.part != part
-        ]
+        kept = [edit.copy() for edit in done if isinstance(edit, _Edit) and edit.part != part]
         self._replaying = True
         self.stack.clear()
         for edit in kept:

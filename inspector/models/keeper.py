@@ -51,6 +51,12 @@ class Keeper(QObject):
             return True
         return self.path is not None and workspace.source is not saved.source
 
+    @property
+    def has_other_game(self) -> bool:
+        """Whether the open game is not the one that ``path`` holds."""
+        saved = self._on_disk
+        return saved is not None and saved.source.files.data != self._workspace.source.files.data
+
     def _settle(self, path: Path | None, on_disk: Snapshot | None) -> None:
         self.path, self._on_disk = path, on_disk
         if path:

@@ -125,7 +125,11 @@ class RowTable(QAbstractTableModel, Generic[Row]):
         column = self.columns[section]
         if role == _ALIGNMENT:
             return _RIGHT if column.numeric else None
-        return column.title if role == DISPLAY else as_tooltip(column.tip)
+        if role == TOOLTIP:
+            return as_tooltip(column.tip)
+        # A heading set left would touch one set right.
+        is_crowded = section > 0 and self.columns[section - 1].numeric and not column.numeric
+        return " " * is_crowded + column.title
 
 
 class SearchProxy(QSortFilterProxyModel, Generic[Row]):

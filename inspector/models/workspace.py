@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, structs
 from PySide6.QtCore import QObject, Signal
@@ -22,6 +23,9 @@ from inspector.models.history import Document, History
 from inspector.models.jobs import Job
 from inspector.models.preferences import Preferences
 from inspector.models.source import AS_SAVED, Choices, Source, load_source
+
+if TYPE_CHECKING:
+    from inspector.engine.scenario.census import Censuses
 
 SANDBOX = -1
 """Selects the sandbox city, in place of a slot."""
@@ -53,6 +57,7 @@ class Pinned(Struct, frozen=True):
     title: str
     survey: Survey
     sandbox: Subject
+    censuses: "Censuses"
 
 
 def fresh_start() -> Snapshot:
@@ -79,10 +84,8 @@ class Workspace(QObject):
         self.loader = Job(self)
         self.loader.finished.connect(self.adopt)
         self.loader.failed.connect(self.report_problem)
-        self.source, self.standing = start.source, start.source.standing
+        self._rest_on(start.source, start.source.standing)
         self.pinned: Pinned | None = None
-        self.loaded = self.survey = self.source.survey
-        """The first is without the what-ifs and the policies."""
         self.every_civ = False
         self.news: tuple[News, ...] | None = None
         """What changed with the last save that was followed."""
@@ -166,7 +169,11 @@ class Workspace(QObject):
 
     def _rest_on(self, source: Source, standing: Standing | None) -> None:
         self.source, self.standing = source, standing
+        self.history.has_cities = standing is not None
+        self.censuses: Censuses = ()
+        """The figures of the cities on the world, for each turn played."""
         self.loaded = self.survey = source.survey
+        """The first is without the what-ifs and the policies."""
 
     def _take(self, source: Source) -> None:
         """What-ifs belong to the game that they were made on."""
@@ -204,9 +211,9 @@ class Workspace(QObject):
         self.opened.emit()
         self.changed.emit()
 
-    def show_standing(self, standing: Standing | None) -> None:
-        """Take the cities as the world has them now. With None, the example is as it was opened."""
-        standing = standing or self.source.standing
+    def show_standing(self, standing: Standing | None, censuses: "Censuses") -> None:
+        """Take the cities as the world has them now."""
+        self.censuses = censuses
         if standing is not self.standing:
             self.standing = standing
             self._resurvey()
@@ -214,7 +221,7 @@ class Workspace(QObject):
 
     def pin(self) -> None:
         title = f"{self.source.title}, turn {self.game.turn}"
-        self.pinned = Pinned(title, self.survey, self._sandbox_subject)
+        self.pinned = Pinned(title, self.survey, self._sandbox_subject, self.censuses)
         self.changed.emit()
 
     def unpin(self) -> None:
@@ -295,9 +302,9 @@ class Workspace(QObject):
         if game != self.loaded.game:
             self.loaded = self.survey = as_opened if game == as_opened.game else Survey(game)
         self.survey = self._surveyed(self.changes)
-        if self.last_city not in (SANDBOX, *self.survey.realm.cities):
-            self.last_city = self._worst_city()
-            if self.selection != SANDBOX:
+        if self.last_city not in self.survey.realm.cities:
+            had_none, self.last_city = self.last_city == SANDBOX, self._worst_city()
+            if had_none or self.selection != SANDBOX:
                 self._point_at(self.last_city)
 
     def preview(self, new: Sequence[Change]) -> None:

@@ -1,7 +1,16 @@
-"""The two dialogs of the Help menu."""
+"""The dialogs of the Help menu."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QWidget
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QLabel,
+    QMainWindow,
+    QMenu,
+    QWidget,
+)
 
 from inspector import __version__
 from inspector.views.art import picture
@@ -19,6 +28,10 @@ _FACES = (
 _ROWS = (
     "Each row of the panel shows the whole city after one more kind of cause, so the last row is "
     "the city as the game shows it. Select a row to step through it face by face."
+)
+_KEYS = (
+    "On a map, the arrows pan, + and − zoom, and Home shows it all. The Menu key sorts a table. "
+    "The manual is the folder docs/ of the program's source."
 )
 _CREDITS = (
     "It builds on four designs: Civilization II, by Brian Reynolds, Jeff Briggs and Douglas "
@@ -46,6 +59,19 @@ def show_guide(parent: QWidget) -> None:
         for side, widget in enumerate((face, label(name, bold=True), label(meaning))):
             grid.addWidget(widget, place, side)
     _open(parent, "Reading the Faces", grid, label(_ROWS, wrap=True))
+
+
+def show_shortcuts(window: QMainWindow) -> None:
+    menus = window.menuBar().findChildren(QMenu)
+    actions = [action for menu in menus for action in menu.actions() if action.shortcuts()]
+    grid, rows = QGridLayout(), (len(actions) + 1) // 2
+    grid.setHorizontalSpacing(18)
+    for place, action in enumerate(actions):
+        side, line = divmod(place, rows)
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        grid.addWidget(label(keys, bold=True), line, 2 * side)
+        grid.addWidget(label(action.iconText()[:40]), line, 2 * side + 1)
+    _open(window, "Keyboard Shortcuts", grid, label(_KEYS, wrap=True))
 
 
 def show_about(parent: QWidget) -> None:

@@ -73,6 +73,8 @@ class CityList(LiveView):
             self.table.empty_text = (
                 "The player has no city yet. Tick “Every civ” to see the others."
             )
+        elif workspace.standing:
+            self.table.empty_text = "No city stands yet. Found one on the World page, under Cities."
         else:
             self.table.empty_text = "No city has been founded in this game yet."
         riots = sum(report.analysis.status is Status.RIOT for report in reports)

@@ -13,6 +13,7 @@ from inspector.formats.civ2.save import OPENED_ENDINGS
 from inspector.formats.scenario.signature import ENDING, is_scenario
 from inspector.models.keeper import Keeper
 from inspector.models.source import load_source
+from inspector.views.game_setup import show_game_setup
 from inspector.views.widgets.saving import ask_where, may_discard
 
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ class _OpensFiles(Protocol):
 
 def _page_for(path: Path) -> str | None:
     with suppress(OSError, ValueError):
-        if (path / "effects.ruleset").exists():
-            return "policies"
+        if path.is_dir():
+            return "policies" if any(path.glob("*.ruleset")) else "buildings"
     return _PAGE_BY_ENDING.get(path.suffix.lower())
 
 
@@ -51,15 +52,20 @@ class Filing:
         elif page := _page_for(path):
             window.show_page(page)
             cast(_OpensFiles, window.pages[page].content).open_file(path)
+        elif path.stem.lower() == "rules" and not at_once:
+            show_game_setup(window).take_rules(path)
         elif at_once:
             self._workspace.adopt(load_source(path))
         else:
             self._workspace.open(path)
 
-    def ask_and_open(self) -> None:
+    @property
+    def _folder(self) -> str:
         recent = self._workspace.preferences.recent_files
-        folder = str(recent[0].parent) if recent else ""
-        if name := QFileDialog.getOpenFileName(self._window, "Open", folder, _FILE_FILTER)[0]:
+        return str(recent[0].parent) if recent else ""
+
+    def ask_and_open(self) -> None:
+        if name := QFileDialog.getOpenFileName(self._window, "Open", self._folder, _FILE_FILTER)[0]:
             self.open(Path(name))
 
     def new(self) -> None:
@@ -72,9 +78,11 @@ class Filing:
 
     def save(self, ask: bool = False, at_once: bool = False) -> None:
         self._window.leave_lesson()
-        path = self.keeper.path
+        path = None if self.keeper.has_other_game else self.keeper.path
         if ask or path is None:
-            suggestion = path or Path(self._workspace.source.title).with_suffix(ENDING)
+            suggestion = path or Path(self._folder, self._workspace.source.title).with_suffix(
+                ENDING
+            )
             path = ask_where(self._window, str(suggestion), "Civ Inspector scenario")
         if path:
             try:
@@ -93,7 +101,9 @@ class Filing:
         box = QMessageBox(QMessageBox.Icon.Question, "Unsaved Work", "", choices, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         also = f" It would hold your edits to {edited}, whose own files stay as they are."
-        box.setText("Save what you have set up as a scenario?" + also * bool(edited))
+        box.setText(
+            "Keep your what-ifs and settings in a Civ Inspector scenario?" + also * bool(edited)
+        )
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         answer = box.exec()
         if answer == buttons.Save:

@@ -92,7 +92,7 @@ class GameSetup(QDialog):
         self.file = QLineEdit(readOnly=True, placeholderText="Found beside the file, if it has any")
         self.file.setAccessibleName("Rules file")
         self.browse = button("&Choose…", self._ask_for_rules, "A RULES.TXT, or rules in TOML")
-        self.forget = button("&Find again", lambda: self._take_rules(None), "Look beside the file")
+        self.forget = button("&Find again", lambda: self.take_rules(None), "Look beside the file")
         self.side, self.difficulty = Choice("Play as"), Choice("Difficulty")
         self.side.setToolTip("Computer players follow other rules of unhappiness than humans")
         form = Form()
@@ -143,9 +143,9 @@ class GameSetup(QDialog):
         self.sections.set_rows([section for section in origins.items() if section[0] not in unused])
         notes = "\n".join(source.notes)
         self.warnings.show_cell(Cell(notes, "warning", Tone.WARNING) if notes else None)
-        self._take_rules(source.choices.rules)
+        self.take_rules(source.choices.rules)
 
-    def _take_rules(self, path: Path | None) -> None:
+    def take_rules(self, path: Path | None) -> None:
         self._rules = path
         self.file.setText(str(path or ""))
         self.forget.setEnabled(path is not None)
@@ -167,7 +167,7 @@ class GameSetup(QDialog):
             self, "Choose Rules", str(near.parent) if near else "", _FILTER
         )
         if name:
-            self._take_rules(Path(name))
+            self.take_rules(Path(name))
 
     def _apply(self) -> None:
         source, choices = self._workspace.source, self._choices

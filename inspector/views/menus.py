@@ -88,6 +88,11 @@ def _pin(window: "MainWindow") -> None:
     window.workspace.notified.emit("Pinned. Change anything, then look at the Compare page.", False)
 
 
+def _copy_to_sandbox(window: "MainWindow") -> None:
+    window.workspace.copy_to_sandbox()
+    window.show_sandbox()
+
+
 def _fill_panels(menu: QMenu, window: "MainWindow") -> None:
     menu.clear()
     for name, panel in sharing.panels(window).items():
@@ -103,7 +108,7 @@ def _edit_menu(menu: QMenu, window: "MainWindow") -> None:
     menu.addActions([undo, redo])
     menu.addSeparator()
     _add(menu, "&Find a City", window.find_city, _Key.Find)
-    _add(menu, "&Copy the City to the Sandbox", workspace.copy_to_sandbox, "Ctrl+D")
+    _add(menu, "&Copy the City to the Sandbox", lambda: _copy_to_sandbox(window), "Ctrl+D")
     _add(menu, "P&in the Present State", lambda: _pin(window), "Ctrl+P")
     menu.addSeparator()
     _add(
@@ -122,7 +127,7 @@ def _view_menu(menu: QMenu, window: "MainWindow") -> None:
     workspace = window.workspace
     preferences = workspace.preferences
     for number, (key, page) in enumerate(PAGES.items(), start=1):
-        _add(menu, page.title, partial(window.show_page, key), f"Ctrl+{number}")
+        _add(menu, page.menu_text, partial(window.show_page, key), f"Ctrl+{number}")
     _add(menu, "Re&medies", window.show_remedies, "Ctrl+R")
     _add(menu, "Enter the &Sandbox", window.show_sandbox, "Ctrl+B")
     menu.addSeparator()
@@ -165,6 +170,7 @@ def _learn_menu(menu: QMenu, window: "MainWindow") -> None:
 
 def _help_menu(menu: QMenu, window: "MainWindow") -> None:
     _add(menu, "&Reading the Faces", lambda: about.show_guide(window), "F1")
+    _add(menu, "&Keyboard Shortcuts", lambda: about.show_shortcuts(window))
     _add(menu, "&About Civ Inspector", lambda: about.show_about(window))
 
 

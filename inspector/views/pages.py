@@ -14,19 +14,23 @@ class Page(NamedTuple):
     The two flags say which docks stand beside the page.
     """
 
-    title: str
+    menu_text: str
     class_name: str
     lists_cities: bool = True
     has_what_if: bool = True
 
+    @property
+    def title(self) -> str:
+        return self.menu_text.replace("&", "")
+
 
 PAGES = {
-    "happiness": Page("Happiness", "HappinessPage"),
-    "empire": Page("Empire", "EmpirePage"),
-    "policies": Page("Policies", "PoliciesPage", has_what_if=False),
-    "buildings": Page("Buildings", "BuildingsPage", has_what_if=False),
-    "world": Page("World", "WorldPage", lists_cities=False, has_what_if=False),
-    "compare": Page("Compare", "ComparePage"),
+    "happiness": Page("&Happiness", "HappinessPage"),
+    "empire": Page("Emp&ire", "EmpirePage"),
+    "policies": Page("Po&licies", "PoliciesPage", has_what_if=False),
+    "buildings": Page("&Buildings", "BuildingsPage", has_what_if=False),
+    "world": Page("&World", "WorldPage", lists_cities=False, has_what_if=False),
+    "compare": Page("C&ompare", "ComparePage"),
 }
 
 

@@ -1,5 +1,6 @@
 """Copies the selected city in several forms, pastes one, and exports panels as pictures."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -114,6 +115,8 @@ def export_panel(window: "MainWindow", panel: QWidget) -> None:
         return
     path = Path(name)
     as_svg = path.suffix.lower() == ".svg" or (path.suffix.lower() != ".png" and "svg" in kind)
+    if not path.suffix and not os.path.lexists(whole := name + (".svg" if as_svg else ".png")):
+        path = Path(whole)
     try:
         write_atomically(path, panel_bytes(panel, as_svg))
     except InputError as error:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QDockWidget,
     QMainWindow,
+    QSizePolicy,
     QSplitter,
     QStackedWidget,
     QTabWidget,
@@ -30,7 +31,8 @@ from inspector.views.advisor.dock import Advisor
 from inspector.views.art import icon
 from inspector.views.city_list import CityList
 from inspector.views.filing import Filing
-from inspector.views.learn.presentation import PRESENTATION_SCALE, magnify
+from inspector.views.game_setup import show_game_setup
+from inspector.views.learn.presentation import magnify, presentation_scales
 from inspector.views.menus import build_menus
 from inspector.views.pages import PAGES, Page, build_page
 from inspector.views.sandbox_form import SandboxForm
@@ -46,7 +48,9 @@ if TYPE_CHECKING:
 
 _FULL_SCREEN, _NO_STATE = Qt.WindowState.WindowFullScreen, Qt.WindowState.WindowNoState
 DEFAULT_SIZE = (1280, 720)
-_DOCK_WIDTHS = [268, 284]
+_DOCK_WIDTHS, _LEAST_DOCK_WIDTH = [268, 284], 220
+_FRAME = QSize(0, 40)
+"""A title bar, whose true size is not known before the window is shown."""
 
 
 def _dropped_file(data: QMimeData) -> Path | None:
@@ -63,12 +67,12 @@ class MainWindow(QMainWindow):
 
         self.filing = Filing(self)
         self.asks_before_closing = True
-        self._accept_offer: Callable[[], None] = self._dismiss
+        self._accept_offer: Callable[[], object] = self._dismiss
         self.offer = button("", lambda: self._accept_offer())
         self._abandoned: Path | None = None
         self.discard = button("Discard it", self._discard_abandoned)
         self.banner = Notice(self.offer, self.discard, button("Dismiss", self._dismiss))
-        self.presenting = False
+        self.presenting, self._scales = False, (1.0, 1.0)
         self.pages = {key: Lazy(partial(self._build_page, key)) for key in PAGES}
         self.tabs = QTabWidget(documentMode=True)
         for key, page in self.pages.items():
@@ -84,7 +88,8 @@ class MainWindow(QMainWindow):
         self._controls.addWidget(self.advisor)
         self._controls.addWidget(self.sandbox_form)
         self.follower = Follower(workspace)
-        self.tabs.setCornerWidget(self._file_controls())
+        self._corner = self._file_controls()
+        self.tabs.setCornerWidget(self._corner)
         self.docks = (
             self._dock("Cities", self.city_list, Qt.DockWidgetArea.LeftDockWidgetArea),
             self._dock("What if", self._controls, Qt.DockWidgetArea.RightDockWidgetArea),
@@ -102,15 +107,17 @@ class MainWindow(QMainWindow):
         self.filing.keeper.changed.connect(self._refresh)
         preferences.changed.connect(self._restyle)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-        size = QSize(*DEFAULT_SIZE)
-        if QGuiApplication.platformName() != "offscreen":
-            size = size.boundedTo(self.screen().availableSize())
+        size, room = QSize(*DEFAULT_SIZE), self.screen().availableSize() - _FRAME
+        if QGuiApplication.platformName() != "offscreen" and size.boundedTo(room) != size:
+            size = size.boundedTo(room)
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.resize(size)
         self.resizeDocks(self.docks, _DOCK_WIDTHS, Qt.Orientation.Horizontal)
         self._default_layout = self.saveState()
         self.restoreGeometry(preferences.layout("geometry"))
         self.restoreState(preferences.layout("docks"))
-        self._put_away: set[QDockWidget] = set()
+        self._put_away: dict[QDockWidget, int] = {}
+        """With the width of each."""
         self.tabs.currentChanged.connect(self._fit_docks)
         self._refresh()
         self.city_list.table.setFocus()
@@ -129,6 +136,7 @@ class MainWindow(QMainWindow):
     def _dock(self, title: str, content: QWidget, side: Qt.DockWidgetArea) -> QDockWidget:
         dock = QDockWidget(title, self)
         dock.setObjectName(str(side.name))
+        content.setMinimumWidth(_LEAST_DOCK_WIDTH)
         dock.setWidget(content)
         self.addDockWidget(side, dock)
         return dock
@@ -174,14 +182,19 @@ class MainWindow(QMainWindow):
 
     def _fit_docks(self) -> None:
         """Hide the docks that the page has no use for, and bring back those so hidden."""
-        for dock, wanted in zip(
-            self.docks, (self._page.lists_cities, self._page.has_what_if), strict=True
+        # A hidden page's least width, added to another page's docks, would widen the window.
+        for page in self.pages.values():
+            is_shown = page is self.tabs.currentWidget()
+            policy = QSizePolicy.Policy.Preferred if is_shown else QSizePolicy.Policy.Ignored
+            page.setSizePolicy(policy, policy)
+        for dock, wanted, width in zip(
+            self.docks, (self._page.lists_cities, self._page.has_what_if), _DOCK_WIDTHS, strict=True
         ):
             if wanted and dock in self._put_away:
-                self._put_away.remove(dock)
                 dock.show()
+                self.resizeDocks([dock], [self._put_away.pop(dock)], Qt.Orientation.Horizontal)
             elif not wanted and not dock.isHidden():
-                self._put_away.add(dock)
+                self._put_away[dock] = dock.width() if dock.isVisible() else width
                 dock.hide()
 
     def _restyle(self) -> None:
@@ -190,6 +203,8 @@ class MainWindow(QMainWindow):
     def _notify(self, message: str, is_problem: bool) -> None:
         look = ("warning", Tone.BAD) if is_problem else ("info", Tone.MUTED)
         self.offer.hide()
+        if message and message == " ".join(self.workspace.source.notes):
+            self._offer("Rules and Side…", partial(show_game_setup, self))
         self.discard.hide()
         self.banner.show_cell(Cell(message, *look) if message else None)
 
@@ -220,21 +235,19 @@ class MainWindow(QMainWindow):
         if self.workspace.history.is_aside:
             self.tutor.leave()
 
-    def _make_offer(self, message: str, text: str, accept: Callable[[], None]) -> None:
-        self._notify(message, False)
+    def _offer(self, text: str, accept: Callable[[], object]) -> None:
         self._accept_offer = accept
         self.offer.setText(text)
         self.offer.show()
 
     def offer_lessons(self) -> None:
         message = "New here? Short lessons show the program at work. All are under Learn."
-        self._make_offer(
-            message, "Start the first lesson", lambda: self.tutor.start(bundled_lessons()[0])
-        )
+        self._notify(message, False)
+        self._offer("Start the first lesson", lambda: self.tutor.start(bundled_lessons()[0]))
 
     def offer_recovery(self, copy: Path) -> None:
-        message = "Civ Inspector last ended with unsaved work."
-        self._make_offer(message, "Recover it", lambda: self.filing.recover(copy))
+        self._notify("Civ Inspector last ended with unsaved work.", False)
+        self._offer("Recover it", lambda: self.filing.recover(copy))
         self._abandoned = copy
         self.discard.show()
 
@@ -247,9 +260,13 @@ class MainWindow(QMainWindow):
     def present(self, presenting: bool) -> None:
         if presenting != self.presenting:
             self.presenting = presenting
-            ratio = PRESENTATION_SCALE if presenting else 1 / PRESENTATION_SCALE
-            widths = [round(dock.width() * ratio) for dock in self.docks]
-            magnify(self, ratio)
+            if presenting:
+                self._scales = presentation_scales(self.screen().size().width())
+            text, docks = (scale if presenting else 1 / scale for scale in self._scales)
+            widths = [round(dock.width() * docks) for dock in self.docks]
+            self._put_away = {dock: round(old * docks) for dock, old in self._put_away.items()}
+            self._corner.setVisible(not presenting)
+            magnify(self, text)
             self.setWindowState(
                 self.windowState() & ~_FULL_SCREEN | (_FULL_SCREEN if presenting else _NO_STATE)
             )

@@ -95,6 +95,8 @@ def test_a_slider_leads_to_a_riot_that_names_its_chain_and_undo_restores_it_all(
 
     undo(window)
     settle(window)
+    assert (workspace.turn, page(window, "world").desk.timeline.last_turn) == (0, 36)
+    enter(page(window, "world").transport.turn, 36)
     restored = page(window, "world").desk.timeline
     assert bits(restored.state) == bits(clean.state)
     assert workspace.subject.analysis.status is Status.CALM
@@ -154,12 +156,68 @@ def test_moods_are_plotted_and_a_click_goes_to_the_city_and_turn(window):
     world = cities_tab(window)
     click_tab(world.details, "Moods")
     bands = world.moods.bands
-    assert "Emberwick: 21 turns in disorder" in bands.accessibleDescription()
+    assert "Fennick: 21 turns in disorder" in bands.accessibleDescription()
     QTest.mouseClick(bands, LEFT, pos=bands.bands()[SALTMERE].center().toPoint())
     settle(window)
     assert (window.workspace.subject.name, window.workspace.turn) == ("Saltmere", 10)
     choose(world.moods.figures, "The selected city")
     assert len(world.moods.strips.history.turns) == 20
+
+
+def test_removed_cities_are_gone_from_every_page_until_undone(window):
+    run(window, 7)
+    click(cities_tab(window).cities.remove_all)
+    settle(window)
+    assert (window.workspace.game.cities, window.workspace.turn) == ((), 7)
+    for key in window.pages:
+        page(window, key)
+    undo(window)
+    settle(window)
+    assert (len(window.workspace.listed()), window.workspace.subject.name) == (15, "Emberwick")
+
+
+def test_a_governed_city_is_not_said_to_riot_next(window):
+    run(window, 30)
+    page(window, "empire")
+    statuses = column_texts(window.city_list.table, 3)
+    assert "Calm, held" in statuses
+    assert not any(status.startswith("Riots in") for status in statuses)
+
+
+def test_decisions_of_other_turns_are_listed_and_undone_in_sight(window):
+    run(window, 3)
+    burn_coal(window)
+    page(window, "happiness")
+    drag(window.advisor.content.form.controls["Size"].slider, 5)
+    run(window, 4)
+    page(window, "happiness")
+    advisor = window.advisor.content
+    click_tab(advisor.tabs, "Changes")
+    table = advisor.changes.table
+    assert column_texts(table) == [
+        "Turn 3: Emberwick: size 5; no specialists",
+        "Turn 3: Coal Burning 100",
+    ]
+    click_cell(table, 1, 1)
+    settle(window)
+    assert window.workspace.document.policies.moves == ()
+    for _ in range(2):
+        undo(window)
+    settle(window)
+    assert (window.workspace.turn, window.workspace.subject.report.city.size) == (3, 8)
+
+
+def test_a_pinned_run_stands_behind_the_present_one(window):
+    select_city(window, "Saltmere")
+    run(window, 10)
+    shortcut(window, Qt.Key.Key_P)
+    enter(page(window, "world").transport.turn, 0)
+    burn_coal(window)
+    run(window, 10)
+    compare = page(window, "compare")
+    click_tab(compare.details, "Over time")
+    strips = compare.course.content.strips
+    assert strips.history.values["smoke"][-1] > 5 * strips.earlier[0].values["smoke"][-1]
 
 
 def test_a_link_is_switched_off_and_undone(window):

@@ -159,3 +159,17 @@ def test_shot_takes_a_ruleset_and_names_a_faulty_one(command, qapp, tmp_path):
     (tmp_path / "bad.ruleset").write_text("[multiplier_x\n")
     status, _, errors = command("shot", tmp_path / "bad.ruleset", "--out", out)
     assert (status, "bad.ruleset:1" in errors) == (2, True)
+
+
+def test_another_game_is_not_saved_over_the_scenario_unasked(window, tmp_path, monkeypatch):
+    names = iter(["first", "first", "second"])
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / next(names)), "")
+    )
+    grow(window)
+    save(window)
+    first = (tmp_path / "first.civscenario").read_bytes()
+    open_file(window, SaveFile().write(tmp_path / "a.sav"))
+    save(window)
+    assert (tmp_path / "first.civscenario").read_bytes() == first
+    assert read_scenario(tmp_path / "second.civscenario").game.name == "a.sav"

@@ -1,14 +1,16 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel
 
+from inspector.formats.bundled import resource
 from inspector.models.jobs import settle
 from inspector.models.preferences import Preferences
 from inspector.views.theme import current_theme
-from tests.builders import CityRecord, SaveFile
+from tests.builders import CityRecord, SaveFile, rules_txt
 from tests.gestures import LEFT, click, column_texts, menu_action, open_file, page, shortcut, undo
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "settings-format-1.ini"
@@ -116,3 +118,45 @@ def test_help_opens_and_closes(window):
         (dialog,) = (each for each in window.findChildren(QDialog) if each.isVisible())
         assert dialog.windowTitle() == title
         dialog.reject()
+
+
+@pytest.mark.parametrize("presenting", [False, True])
+def test_no_page_widens_the_window_or_crushes_the_docks(window, presenting):
+    widths = [dock.width() for dock in window.docks]
+    window.present(presenting)
+    window.setWindowState(Qt.WindowState.WindowNoState)
+    window.resize(1280, 720)
+    for key in (*window.pages, "world", "policies", "world", "happiness"):
+        page(window, key)
+        assert (window.width(), window.height()) == (1280, 720), key
+    assert [dock.width() for dock in window.docks] == pytest.approx(widths, abs=2)
+
+
+def test_help_lists_the_shortcuts(window):
+    menu_action(window, "Help", "Keyboard").trigger()
+    dialog = window.findChild(QDialog)
+    texts = [label.text() for label in dialog.findChildren(QLabel)]
+    assert texts[texts.index("Ctrl+G") + 1].startswith("Rules and Side")
+    dialog.reject()
+
+
+def test_a_mod_opens_as_a_folder_or_by_one_building_file(window, tmp_path):
+    for source in resource("properties").iterdir():
+        (tmp_path / source.name).write_bytes(source.read_bytes().replace(b"CRIME", b"GRIME"))
+    for path in (tmp_path / "CIV4BuildingInfos.xml", tmp_path):
+        window.filing.open(path)
+        settle(window)
+        desk = window.pages["buildings"].content.desk
+        assert (desk.saved.paths[-1], "PROPERTY_GRIME" in desk.catalogue.properties) == (path, True)
+
+
+def test_opening_a_rules_file_offers_it_for_the_open_game(window, tmp_path):
+    open_file(window, SaveFile().write(tmp_path / "a.sav"))
+    rules = tmp_path / "RULES.TXT"
+    rules.write_text(rules_txt("COSMIC", first_unhappy_size=9))
+    window.filing.open(rules)
+    dialog = window.findChild(QDialog)
+    click(dialog.apply)
+    settle(window)
+    assert window.workspace.game.rules.cosmic.first_unhappy_size == 9
+    dialog.reject()

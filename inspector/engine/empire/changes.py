@@ -55,6 +55,10 @@ class Change(Struct, frozen=True, tag=True):
     def describe(self, loaded: Game) -> str:
         raise NotImplementedError
 
+    def outcome(self, game: Game) -> str:
+        """Like :meth:`describe`, but ``game`` only lends its names: it may be of another turn."""
+        return self.describe(game).partition(", was ")[0]
+
     def in_force(self, game: Game) -> "Change":
         """What the other changes have left of this one, in the game that they all make."""
         return self
@@ -117,6 +121,9 @@ class SetCityCount(Change, frozen=True):
         gained = self.count - civ.city_count
         cities = counted(abs(gained), "city", "cities")
         return f"{civ.name}: {cities} {'gained' if gained > 0 else 'lost'}"
+
+    def outcome(self, game: Game) -> str:
+        return f"{game.civs[self.owner].name}: {counted(self.count, 'city', 'cities')}"
 
 
 class SetAdvance(Change, frozen=True):
@@ -229,6 +236,10 @@ class SetCitizens(Change, frozen=True):
         if self.worked - city.worked and city.worked - self.worked:
             parts.append("other tiles")
         return f"{city.name}: {'; '.join(parts)}"
+
+    def outcome(self, game: Game) -> str:
+        idle = census(tuple(SPECIALIST_FACES[kind] for kind in self.specialists))
+        return f"{city_in(game, self.slot).name}: size {self.size}; {idle or 'no specialists'}"
 
 
 def _share_no_tile(game: Game, loaded: Realm, slots: Iterable[int]) -> Game:

@@ -68,7 +68,9 @@ def _food(report: CityReport) -> Term:
         ("Citizens", -food.citizens, f"{home.rules.cosmic.food_per_citizen} each"),
         ("Settlers", -food.settlers, "supported from here"),
     )
-    if report.turns_to_grow:
+    if report.is_held:
+        note = "its governor keeps it from growing into a riot"
+    elif report.turns_to_grow:
         note = f"grows in {counted(report.turns_to_grow, 'turn')}"
     elif food.surplus < 0:
         note = f"starves in {counted(max(0, home.city.food_box) // -food.surplus + 1, 'turn')}"
@@ -202,7 +204,7 @@ def _yield_text(amounts: Yield) -> str:
 
 
 def change_text(added: Yield) -> str:
-    parts = zip(added, added._fields, strict=True)
+    parts = zip(added, ("food", "shield" + "s" * (abs(added.shields) != 1), "trade"), strict=True)
     return ", ".join(f"{signed(n)} {kind}" for n, kind in parts if n) or "nothing"
 
 

@@ -84,6 +84,8 @@ class City(Struct, frozen=True, kw_only=True):
     """The map that it stands on, as an index into :attr:`Game.maps`."""
     size_limit: int | None = None
     """What its land supports, on the generated world."""
+    governed: bool = False
+    """Whether a governor keeps it from growing into a riot, on the generated world."""
     local_rules: HouseRules = NO_HOUSE_RULES
     """House rules that hold in this city alone."""
 

@@ -110,7 +110,8 @@ class Realm:
         if self._namesakes[city.owner, city.name] == 1:
             return city.name
         # The game writes the map as a third coordinate.
-        place = (*city.position, city.layer) if self.game.other_maps else city.position
+        spot = self.game.map.address(city.position)
+        place = (*spot, city.layer) if self.game.other_maps else spot
         return f"{city.name} {place}"
 
     @_remembered

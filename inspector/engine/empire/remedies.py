@@ -201,7 +201,7 @@ def _rank(remedy: Remedy, urgent: bool) -> tuple[bool, bool, int, int]:
 def pressing_goal(report: CityReport) -> Goal:
     if report.analysis.status is Status.RIOT:
         return Goal.CALM
-    return Goal.CALM_GROWTH if report.riots_next else Goal.CELEBRATION
+    return Goal.CALM_GROWTH if report.would_riot_grown else Goal.CELEBRATION
 
 
 def advise(survey: Survey, slot: int, goal: Goal, progress: Progress = unwatched) -> Advice:

@@ -111,9 +111,19 @@ class CityReport(Struct, frozen=True, dict=True, eq=False):
         """None if the city will not grow as things stand."""
         return turns_to_grow(self.home, self.food_surplus, self.analysis.status)
 
-    @cached_property
+    @property
     def riots_next(self) -> bool:
         """Whether a city that is calm now will grow into a riot."""
+        return not self.home.city.governed and self.would_riot_grown
+
+    @property
+    def is_held(self) -> bool:
+        """Whether only its governor keeps it from growing."""
+        riots = self.analysis.status is Status.RIOT
+        return self.city.governed and bool(self.turns_to_grow) and (riots or self.would_riot_grown)
+
+    @cached_property
+    def would_riot_grown(self) -> bool:
         if self.analysis.status is Status.RIOT or self.turns_to_grow is None:
             return False
         home, trade = self.realm.grown(self.city.slot)

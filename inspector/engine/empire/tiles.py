@@ -121,6 +121,10 @@ class Map(Struct, frozen=True, eq=False):
             terrain, special, shield, bool(ground & RIVER), self.works(position), self.layer
         )
 
+    def address(self, position: Position) -> Position:
+        """As the user knows the place."""
+        return position
+
     def radius(self, centre: Position) -> tuple[Position | None, ...]:
         return tuple(self.locate(centre[0] + dx, centre[1] + dy) for dx, dy in CITY_RADIUS)
 

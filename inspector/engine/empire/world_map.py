@@ -87,6 +87,9 @@ class WorldMap(Map, frozen=True, eq=False, kw_only=True, dict=True):
         on_map = 0 <= row < self.height and (x + y) % 2 == 0
         return position_of((column % self.width, row)) if on_map else None
 
+    def address(self, position: Position) -> Position:
+        return square_of(position)
+
     def radius(self, centre: Position) -> tuple[Position | None, ...]:
         return _radius(centre, self.width, self.height)
 

@@ -72,7 +72,7 @@ def _size_cause(size: int, content: int, where: str) -> Cause:
 @lru_cache(maxsize=4096)
 def _count_cause(limit: CityLimit, city_count: int, slot: int) -> Cause:
     unhappy, hit = limit.unhappy(city_count, slot), limit.next_hit(city_count, slot)
-    note = f"{limit.free} cost nothing"
+    note = counted(limit.free, "city costs", "cities cost") + " nothing"
     if hit <= MAX_CITIES:
         note += f"; {'another' if unhappy else 'the first'} unhappy here at {hit}"
     return Cause("cities", _empire_name(city_count), note, unhappy=unhappy)

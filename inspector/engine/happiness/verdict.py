@@ -34,6 +34,11 @@ def _blame(analysis: Analysis) -> str:
             cause.name if cause.source in _HOUSE else None,
         )
     ]
+    for source in _HOUSE:
+        # Several house rules can decide together though no one of them does.
+        together = [cause for cause in burdens if cause.source == source]
+        if together and not (set(together) & set(deciding) or analysis.riots_without({source})):
+            deciding = [cause for cause in burdens if cause in deciding or cause in together]
     if city.holdings.has_wonder_here(Wonder.SHAKESPEARE):
         # Only anger survives the Theatre, and size alone makes none.
         deciding = [cause for cause in deciding if cause.source != "size"] or deciding

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from msgspec import structs
 
+from inspector.engine.empire.changes import SetCitizens
 from inspector.engine.empire.game import Rates
 from inspector.engine.empire.household import Household, Laws
 from inspector.engine.empire.labour import with_newcomer
@@ -27,10 +28,18 @@ class Appraisal:
         self.effects = effects_in(self._home)
         self._growths: dict[tuple[int, ...], bool] = {}
 
+    def _would_riot(self, other: Household) -> bool:
+        return Appraisal(other, self._site, self._rates, other.laws).riots
+
+    def would_riot_with(self, citizens: SetCitizens) -> bool:
+        return self._would_riot(
+            self._home.with_city(worked=citizens.worked, specialists=citizens.specialists)
+        )
+
     def would_riot_grown(self, free_tiles: tuple[int, ...]) -> bool:
         if free_tiles not in self._growths:
             grown = with_newcomer(self._home, self._site, free_tiles)
-            self._growths[free_tiles] = Appraisal(grown, self._site, self._rates, grown.laws).riots
+            self._growths[free_tiles] = self._would_riot(grown)
         return self._growths[free_tiles]
 
 

@@ -22,6 +22,12 @@ CITY_SERIES = {
     "fouled": Series("Squares' pollution", "mean"),
     "pollution": Series("Pollution level", ""),
 }
+ALL_CITIES, ONE_CITY = "All your cities", "The selected city"
+CITY_SETS = {
+    ALL_CITIES: "disorder size shields smoke biomass food_sites",
+    ONE_CITY: "unhappy size smoke pollution biomass food_sites",
+}
+"""The series that are plotted together."""
 COLUMNS = ("slot", "human", "reckoned", *CITY_SERIES)
 """Of a census, which has a row for each city. Their order is stored."""
 MOODS = ("not there", "calm", "celebrating", "in disorder")
@@ -79,8 +85,13 @@ def city_history(censuses: Censuses, slot: int | None) -> History | None:
 
 
 def mood_table(censuses: Censuses, slots: Sequence[int]) -> Array:
-    """A row for each of ``slots`` and a column for each turn, as indexes into ``MOODS``."""
-    rows, turns = _stacked(censuses)
+    """A row for each of ``slots`` and a column for each turn, as indexes into ``MOODS``.
+
+    A turn's mood is known from the next census, so the last turn repeats the one before.
+    """
+    rows, turns = _stacked([*censuses[1:], *censuses[-1:]])
+    has_lived = (rows[:, COLUMNS.index("reckoned")] > 0) | (turns == len(censuses) - 1)
+    rows, turns = rows[has_lived], turns[has_lived]
     entries, places = np.nonzero(rows[:, :1] == np.array(slots, np.float32))
     riots, feasts = (rows[entries, COLUMNS.index(key)] > 0 for key in ("disorder", "celebrating"))
     table = np.zeros((len(slots), len(censuses)), np.uint8)

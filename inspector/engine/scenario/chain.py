@@ -1,6 +1,6 @@
 """Why a city on the world is as it is, from the policies through its squares to its faces."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from inspector.engine.empire.survey import CityReport
 from inspector.engine.empire.tiles import CENTRE
@@ -71,7 +71,7 @@ def _limit(report: CityReport, town: Settlement) -> Term:
         Term("By water", plain(town.land.watered)),
         Term("Illness", f"{signed(-town.illness)}%", "from pollution and threshold buildings"),
     )
-    note = "the lower of food and water, less illness"
+    note = "for growth: the lower of food and water, less illness"
     return Term("Size limit", plain(report.city.size_limit), note, parts, "size")
 
 
@@ -117,10 +117,17 @@ def story_of(
         catalogue, town, report.realm.origin.cities[city.slot].size, chosen
     )
     brought = city_levels.brought_by(catalogue.roster, city_levels.bands_at(catalogue, levels))
+    effects = effects_in(report.home)
     flows = city_levels.inflows(
-        catalogue, town, city.size, brought.values(), effects_in(report.home), links, chosen
+        catalogue, town, city.size, brought.values(), effects, links, chosen
     )
     after = city_levels.next_levels(catalogue, levels, flows, city.size)
+    # A level outlasts what fed it, as when the riot that it brought has stopped the smoke.
+    feeds = map(max, (town.land.pollution_feed, town.land.disease_feed), map(round, town.fouling))
+    of_late = structs.replace(town.land, pollution_feed=next(feeds), disease_feed=next(feeds))
+    lately = city_levels.inflows(
+        catalogue, structs.replace(town, land=of_late), city.size, (), effects, links
+    )
     smoke, squares = _smoke(report, town), _squares(report, town)
     properties, chains = [], []
     for key, prop in catalogue.properties.items():
@@ -146,8 +153,8 @@ def story_of(
         )
         properties.append(level)
         if (worst := min(here, key=lambda b: b.happiness, default=None)) and worst.happiness < 0:
-            causes = _causes(flows[key], smoke, squares, city.size)
-            foreign = sum(f.amount for f in flows[key] if f.origin in (SQUARES, POLICY))
+            causes = _causes(lately[key], smoke, squares, city.size)
+            foreign = sum(f.amount for f in lately[key] if f.origin in (SQUARES, POLICY))
             chains.append((foreign, (*causes, level, _building(worst, links))))
     chain = max(chains, key=lambda pair: pair[0])[1] if chains and links.thresholds else ()
     return Story((*properties, squares, smoke, _limit(report, town)), chain)

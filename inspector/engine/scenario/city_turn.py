@@ -14,7 +14,7 @@ from inspector.engine.empire.household import Household
 from inspector.engine.empire.labour import with_newcomer
 from inspector.engine.empire.realm import Realm
 from inspector.engine.empire.tiles import Position
-from inspector.engine.happiness.analysis import Analysis, Status
+from inspector.engine.happiness.analysis import Status
 from inspector.engine.happiness.house_rules import NO_HOUSE_RULES
 from inspector.engine.happiness.inputs import Specialist
 from inspector.engine.happiness.verdict import verdict
@@ -30,12 +30,10 @@ from inspector.engine.scenario.policy_laws import (
 )
 from inspector.engine.scenario.reign import Links
 from inspector.engine.scenario.standing import Settlement, Standing
-from inspector.engine.words import plain
+from inspector.engine.words import counted, plain
 
 _FADING, _FAINTEST = 0.95, 0.01
-"""Of the memory of who made the smoke."""
-_SAFE_MARGIN = 3
-"""An entertainer is worth at most about this many faces."""
+"""Of the memory of who made the smoke, and of what it fed."""
 
 
 class Tiding(NamedTuple):
@@ -90,7 +88,7 @@ class _Ending:
             report.riots or report.would_riot_grown(self._realm.free_tiles(home.city.slot))
         )
 
-    def _fed(self, city: City, report: Appraisal) -> dict[str, Any]:
+    def _fed(self, city: City, report: Appraisal, town: Settlement) -> dict[str, Any]:
         realm, home = self._realm, self._realm.household(city.slot)
         box, rows = city.food_box + report.food_surplus, home.rules.cosmic.food_box_rows
         full = (city.size + 1) * rows
@@ -101,38 +99,37 @@ class _Ending:
             stores = Building.GRANARY in city.buildings or home.holdings.has_wonder(Wonder.PYRAMIDS)
             box = (full + rows) // 2 * stores if box >= full else box
             return {"food_box": box, **self._claim(city, SetCitizens.of(grown))}
-        if box < 0 and city.size > 1:
-            detail = f"It is {-report.food_surplus} food short, and falls to size {city.size - 1}."
-            self._tell(city, "food", f"Famine in {city.name}", detail)
+        is_crowded = self._charter.reign.links.land and city.size > town.supported
+        if is_crowded or (box < 0 and city.size > 1):
+            why = f"It is {-report.food_surplus} food short"
+            why = f"Its land supports {counted(town.supported, 'citizen')}" if is_crowded else why
+            self._tell(city, "food", f"Famine in {city.name}", f"{why}, so one is lost.")
             return {"food_box": 0, **self._claim(city, resized(realm, city.slot, city.size - 1))}
         return {"food_box": min(max(box, 0), full)}
 
-    def _governed(self, city: City, analysis: Analysis) -> dict[str, Any]:
-        count = city.specialists.count(Specialist.ENTERTAINER)
-        if analysis.status is Status.RIOT:
-            count += 1
-        elif count and analysis.margin >= _SAFE_MARGIN:
-            count -= 1
-        else:
+    def _entertained(self, city: City, report: Appraisal) -> dict[str, Any]:
+        count = city.specialists.count(Specialist.ENTERTAINER) + (1 if report.riots else -1)
+        if count < 0:
             return {}
-        return self._claim(
-            city, with_specialists(self._realm, city.slot, Specialist.ENTERTAINER, count)
-        )
+        citizens = with_specialists(self._realm, city.slot, Specialist.ENTERTAINER, count)
+        is_needed = not report.riots and report.would_riot_with(citizens)
+        return {} if is_needed else self._claim(city, citizens)
 
-    def city(self, city: City, report: Appraisal) -> City:
+    def city(self, city: City, report: Appraisal, town: Settlement) -> City:
         riots = report.riots
         if riots != city.in_disorder:
             title = f"{city.name} riots" if riots else f"Order returns to {city.name}"
             self._tell(
                 city, "riot" if riots else "calm", title, verdict(city.name, report.analysis)
             )
-        fields = self._fed(city, report)
+        fields = self._fed(city, report, town)
         if self._charter.reign.governors == "entertainers" and "size" not in fields:
-            fields |= self._governed(city, report.analysis)
+            fields |= self._entertained(city, report)
         return structs.replace(
             city,
             in_disorder=riots,
             celebrating=report.analysis.status is Status.CELEBRATION,
+            governed=self._charter.reign.governors != "none",
             local_rules=NO_HOUSE_RULES,
             **fields,
         )
@@ -143,8 +140,9 @@ class _Ending:
         catalogue = self._charter.catalogue
         after = city_levels.bands_at(catalogue, levels)
         for key, band in sorted({*before} ^ {*after}, key=str) if after != before else ():
-            verb = "comes to" if (key, band) in after else "leaves"
-            title = f"{name_of(band.building)} {verb} {city.name}"
+            title = (
+                f"{'No more ' * ((key, band) not in after)}{name_of(band.building)} in {city.name}"
+            )
             yield Tiding(
                 city.position, "property", title, f"{name_of(key)} is {plain(levels[key])}."
             )
@@ -184,6 +182,10 @@ class _Ending:
             smoke=max(0.0, sum(smoke.values())),
             happy=report.analysis.mood.happy,
             unhappy=report.analysis.mood.unhappy,
+            fouling=(
+                max(town.land.pollution_feed, round(town.fouling[0] * _FADING, 2)),
+                max(town.land.disease_feed, round(town.fouling[1] * _FADING, 2)),
+            ),
             fumes={name: amount for name, amount in faded.items() if amount > _FAINTEST},
         )
 
@@ -204,7 +206,7 @@ def end_turn(
     ending, cities, towns = _Ending(realm, charter, tuning), [], {}
     for slot, city in realm.cities.items():
         report = appraise(realm, slot, laws)
-        cities.append(ending.city(city, report))
+        cities.append(ending.city(city, report, standing.towns[slot]))
         towns[slot] = ending.town(city, report, standing.towns[slot], loaded.cities[slot].size)
     game = structs.replace(realm.game, cities=tuple(cities), turn=game.turn + 1)
     return Standing(game, towns, policies), ending.tidings

@@ -30,6 +30,10 @@ def unused_names(taken: Iterable[str]) -> Iterator[str]:
             yield name
 
 
+def is_adjacent(first: Square, second: Square, width: int) -> bool:
+    return (first[0] - second[0] + 1) % width <= 2 and abs(first[1] - second[1]) <= 1
+
+
 def obstacle(state: State, taken: Iterable[Square], square: Square) -> str | None:
     """Why no city can be founded on a square, if none can. ``taken`` are other cities' squares."""
     (x, y), width = square, state.grid.width
@@ -38,7 +42,7 @@ def obstacle(state: State, taken: Iterable[Square], square: Square) -> str | Non
         return "a city needs land that is free of ice"
     if state.marked(Mark.RESERVE, at)[0]:
         return "the square is a reserve"
-    if any((x - other[0] + 1) % width <= 2 and abs(y - other[1]) <= 1 for other in taken):
+    if any(is_adjacent(square, other, width) for other in taken):
         return "another city is too close"
     return None
 

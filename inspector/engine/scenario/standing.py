@@ -64,11 +64,18 @@ class Settlement(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     unhappy: _Count = 0
     fumes: Mapping[str, _Amount] = {}
     """Its smoke of late, by the policy that added it. The rest stands under an empty name."""
+    fouling: tuple[_Amount, _Amount] = (0, 0)
+    """The fading peaks of its land's ``pollution_feed`` and ``disease_feed``."""
+
+    @property
+    def supported(self) -> int:
+        """A city larger than this shrinks."""
+        return max(min(self.land.fed, self.land.watered), 1)
 
     @property
     def size_limit(self) -> int:
-        supported = min(self.land.fed, self.land.watered) * (100 - self.illness) // 100
-        return min(max(supported, 1), MAX_CITY_SIZE)
+        """Where growth stops."""
+        return min(max(self.supported * (100 - self.illness) // 100, 1), MAX_CITY_SIZE)
 
 
 class Standing(Struct, frozen=True):

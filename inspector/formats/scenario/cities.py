@@ -68,6 +68,7 @@ class _City(Record, frozen=True, kw_only=True):
     in_disorder: bool
     celebrating: bool
     size_limit: Size | None
+    governed: bool
     town: Settlement
 
 
@@ -110,6 +111,7 @@ def _store_city(city: City, standing: Standing) -> _City:
         in_disorder=city.in_disorder,
         celebrating=city.celebrating,
         size_limit=city.size_limit,
+        governed=city.governed,
         town=standing.towns[city.slot],
     )
 
@@ -170,6 +172,7 @@ def _restore_city(stored: _City, home: Home, example: Game) -> City:
         in_disorder=stored.in_disorder,
         celebrating=stored.celebrating,
         size_limit=stored.size_limit,
+        governed=stored.governed,
     )
 
 

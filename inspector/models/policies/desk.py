@@ -15,6 +15,7 @@ from inspector.engine.policies.table import Table, tabulate
 from inspector.engine.policies.turns import is_locked
 from inspector.engine.progress import Progress
 from inspector.engine.scenario.policy_laws import PolicyLaws, city_context
+from inspector.engine.scenario.policy_turns import Move
 from inspector.engine.words import counted
 from inspector.formats.freeciv import saving
 from inspector.formats.freeciv.reader import RulesetFiles, bundled_ruleset, read_ruleset, reread
@@ -69,6 +70,12 @@ class PolicyDesk(QObject):
         standing, section = self.workspace.standing, self.ruleset.multipliers[slider].section
         setting = standing.policies.get(section) if standing else None
         return setting.wait if setting else 0
+
+    def next_move(self, slider: int) -> Move | None:
+        """What will replace a slider's target after the turn in view."""
+        section, turn = self.ruleset.multipliers[slider].section, self.workspace.turn
+        moves = self.setup.moves if self.workspace.standing else ()
+        return next((move for move in moves if move.section == section and move.turn > turn), None)
 
     @property
     def saved(self) -> RulesetFiles:

@@ -11,7 +11,7 @@ from inspector.engine.ecology.figures import CitySite, best_city_sites
 from inspector.engine.empire.world_map import Square, square_of
 from inspector.engine.errors import InputError
 from inspector.engine.rules import MAX_CITIES
-from inspector.engine.scenario.founding import obstacle, unused_names
+from inspector.engine.scenario.founding import is_adjacent, obstacle, unused_names
 from inspector.engine.scenario.reign import EXAMPLE_SLOTS, LINKS, LONGEST_NAME, Founding, Reign
 from inspector.engine.words import counted
 from inspector.models.charter import home_of
@@ -43,6 +43,21 @@ class CityDesk(QObject):
         home = home_of(self.workspace.document)
         return self.reign if self.reign.home == home else self.reign.emptied(home)
 
+    @property
+    def absence(self) -> str:
+        """Why the map lacks cities, if it does."""
+        reign, standing = self.reign, self.desk.timeline and self.desk.timeline.state.tenancy
+        if self.workspace.source.standing is None:
+            return ""
+        if self.is_elsewhere:
+            return "The cities are on another world, and the other pages show them at turn 0."
+        if not standing:
+            return ""
+        due = {*EXAMPLE_SLOTS} - reign.removed
+        due |= {each.slot for each in reign.foundings if each.turn < standing.game.turn}
+        lost = len(due - standing.towns.keys())
+        return f"Lost to water or ice: {counted(lost, 'city', 'cities')}." if lost else ""
+
     def _put(self, text: str, reign: Reign) -> None:
         self.workspace.history.edit(text, "reign", reign)
 
@@ -54,7 +69,11 @@ class CityDesk(QObject):
     def why_not(self, square: Square) -> str | None:
         if self.workspace.source.standing is None:
             return f"{self.workspace.source.title} is open, and has a map of its own"
-        return obstacle(self.desk.editable_state(), self._taken(), square)
+        state = self.desk.editable_state()
+        for later in (each for each in self._here.foundings if each.turn > state.turn):
+            if is_adjacent((later.x, later.y), square, state.grid.width):
+                return f"{later.name} is founded too close, at turn {later.turn}"
+        return obstacle(state, self._taken(), square)
 
     def found(self, squares: Sequence[Square], name: str = "") -> None:
         """``name`` is for the first. A site that cannot be used raises :class:`InputError`."""

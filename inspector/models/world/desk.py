@@ -18,6 +18,7 @@ from inspector.engine.empire.world_map import Square, square_of
 from inspector.engine.errors import InputError
 from inspector.engine.scenario.tenants import Empire
 from inspector.formats.world.tuning_file import default_tuning
+from inspector.models.charter import standing_without_world
 from inspector.models.jobs import Job
 from inspector.models.workspace import Workspace
 from inspector.models.world.chaser import Chaser
@@ -292,7 +293,11 @@ class WorldDesk(QObject):
     def _show_cities(self, timeline: Timeline) -> None:
         workspace, empire = self.workspace, timeline.plan.tenants
         is_ours = isinstance(empire, Empire) and empire.charter.start == workspace.source.standing
-        workspace.show_standing(timeline.state.tenancy if is_ours else None)
+        if is_ours and timeline.state.tenancy:
+            workspace.show_standing(timeline.state.tenancy, timeline.censuses)
+        else:
+            waiting = standing_without_world(workspace.source, workspace.document, timeline.turn)
+            workspace.show_standing(waiting, ())
         if any(report.city.slot == self.awaited_city for report in self.cities):
             slot, self.awaited_city = self.awaited_city or 0, None
             workspace.select(slot)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
-from inspector.engine.empire.changes import Change
+from inspector.models.decisions import Decision, decisions
 from inspector.models.table import Cell, Column, Index, RowTable, Tone
 from inspector.models.workspace import Workspace
 from inspector.views.advisor.form import WhatIfForm
@@ -19,26 +19,33 @@ class ChangeList(LiveView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         columns = [
-            Column[Change](
-                "Change",
-                lambda change: Cell(
-                    change.in_force(workspace.game).describe(workspace.loaded.game)
-                ),
-            ),
-            Column[Change]("", lambda _: _TAKE_BACK),
+            Column[Decision]("Change", self._cell),
+            Column[Decision]("", lambda _: _TAKE_BACK),
         ]
         self.table = CellTable("Changes", RowTable(self, columns), widths=(0, 1))
         self.table.horizontalHeader().hide()
         self.table.empty_text = "What you try is listed here. The save itself is never changed."
         self.clear = button("Take all back", lambda: workspace.take_back(workspace.changes))
+        self.clear.setToolTip("On the world, only the what-ifs of the turn in view")
         self.setLayout(column(self.table, row(None, self.clear), margin=6))
         self.table.clicked.connect(self._on_click)
+        self.table.activated.connect(self._go_to_turn)
         delete = QShortcut(QKeySequence(QKeySequence.StandardKey.Delete), self.table)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         delete.activated.connect(lambda: self._take_back(self.table.selected_place()))
 
+    def _cell(self, decision: Decision) -> Cell:
+        if decision.turn == self.workspace.turn:
+            return Cell(decision.text)
+        text = f"Turn {decision.turn}: {decision.text}"
+        return Cell(text, tone=Tone.MUTED, tip=f"{text}\nDouble-click to go to that turn")
+
+    def _go_to_turn(self, index: Index) -> None:
+        if self.workspace.standing and not index.column():
+            self.workspace.history.travel(self.table.row_at(index.row()).turn)
+
     def refresh(self) -> None:
-        self.table.set_rows(self.workspace.changes)
+        self.table.set_rows(decisions(self.workspace))
         self.clear.setEnabled(bool(self.workspace.changes))
 
     def _on_click(self, index: Index) -> None:
@@ -47,7 +54,7 @@ class ChangeList(LiveView):
 
     def _take_back(self, place: int) -> None:
         if place >= 0:
-            self.workspace.take_back([self.table.row_at(place)])
+            self.table.row_at(place).take_back()
 
 
 class Advisor(LiveView):
@@ -70,7 +77,7 @@ class Advisor(LiveView):
         self.remedies.list.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def refresh(self) -> None:
-        count = len(self.workspace.changes)
+        count = len(decisions(self.workspace))
         title = f"Changes ({count})" if count else "Changes"
         if title != self.tabs.tabText(1):
             self.tabs.setTabText(1, title)

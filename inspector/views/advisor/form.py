@@ -38,6 +38,7 @@ from inspector.views.widgets.bound_form import Access, BoundForm
 from inspector.views.widgets.controls import Number
 
 _Access = Access[CityReport, Change]
+_IN_CITY = "Stands in the selected city"
 _PLACES = list(Placement)
 _WITHOUT_YIELDS = (Building.BARRACKS, Building.PORT_FACILITY)
 
@@ -186,15 +187,16 @@ class WhatIfForm(BoundForm[CityReport, Change]):
         rules = self.workspace.game.rules
         self._form.heading("Buildings")
         for row in MOOD_BUILDINGS:
-            self._check(rules.buildings[row].name, _building(row))
+            self._check(rules.buildings[row].name, _building(row), _IN_CITY)
         self._form.heading("Wonders")
         wonders = (*MOOD_WONDERS, Wonder.COLOSSUS, Wonder.KING_RICHARD)
         for wonder in wonders:
             self._choice(rules.wonders[wonder].name, _PLACES, _wonder(wonder), wide=True)
+            self.controls[rules.wonders[wonder].name].setToolTip("Where the owner has this wonder")
         self._form.heading("Advances")
         expiries = [advance for row in wonders if (advance := rules.wonders[row].expires) >= 0]
         for advance in dict.fromkeys((*MOOD_ADVANCES, Advance.RAILROAD, *expiries)):
-            self._check(rules.advances[advance], _advance(advance))
+            self._check(rules.advances[advance], _advance(advance), "Known to this city's owner")
         for advance in dict.fromkeys(expiries):
             tip = "A wonder expires once any civ knows its advance"
             name = self._rival_boxes[advance] = f"A rival knows {rules.advances[advance]}"
@@ -202,4 +204,4 @@ class WhatIfForm(BoundForm[CityReport, Change]):
         self._form.heading("Buildings that change yields")
         for row in Building:
             if row in CITY_BUILDINGS and row not in (*MOOD_BUILDINGS, *_WITHOUT_YIELDS):
-                self._check(rules.buildings[row].name, _building(row))
+                self._check(rules.buildings[row].name, _building(row), _IN_CITY)

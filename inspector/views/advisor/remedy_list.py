@@ -161,6 +161,12 @@ def _summary(report: CityReport, advice: Advice) -> str:
         return f"It celebrates, and {celebration_end(report.realm, report.home, report.rates)}."
     aim = _AIMS[advice.goal]
     if not advice.remedies:
+        city = report.city
+        if (unplaced := city.size - len(city.worked) - len(city.specialists)) > 0:
+            return (
+                f"No way is found to {aim}: the file gives {counted(unplaced, 'citizen')} no work. "
+                "Open this city in the game, and save again."
+            )
         return f"There is no way to {aim} yet."
     return f"{counted(len(advice.remedies), 'way')} to {aim}. Point to preview, click to apply."
 
@@ -218,6 +224,6 @@ class RemedyView(ComputedView[Advice]):
         self.summary.setEnabled(True)
         report = self.workspace.subject.report
         if result and report:
-            warning = f"{growth_warning(report)}. " * report.riots_next
+            warning = f"{growth_warning(report)}. " * report.would_riot_grown
             incomplete = f" {INCOMPLETE}" * (not result.complete)
             self.summary.setText(warning + _summary(report, result) + incomplete)

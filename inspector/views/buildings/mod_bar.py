@@ -34,6 +34,7 @@ class ModBar(LiveView):
         self.menu.addAction("The &Bundled Buildings", lambda: self.open_paths(()))
         self._reload = self.menu.addAction("&Reload", lambda: self.open_paths(desk.saved.paths))
         self.open = QPushButton("Open")
+        self.open.setToolTip("Caveman2Cosmos XML: a mod's folder, or single files")
         self.open.setMenu(self.menu)
         self.save = button("Save…", self._preview, "Show what would change, then save it")
         self.revert = button("Revert", desk.revert_tunings, "Go back to the saved tuning")

@@ -55,7 +55,7 @@ class OvertakingView(ComputedView[list[Answer]]):
         if completer := self.rival.completer():
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        self.use = button("Use this weight", self._use)
+        self.use = button("Use this weight", self._use, "Tune the selected property to it")
         self.table = CellTable[Answer]("Weights", RowTable(self, _COLUMNS), (16, 11, 15, 0))
         asking = row(self.question, self.rival, None, self.use)
         self.arrange(boxed(column(asking, self.table, spacing=4)))

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from inspector.engine.words import counted, decimal, ordinal_number, plain
+from inspector.formats.c2c.reader import BUNDLED_PROPERTIES
 from inspector.models.buildings.desk import BuildingDesk
 from inspector.models.workspace import Workspace
 from inspector.views.buildings.derivation import DerivationView
@@ -59,7 +60,9 @@ class BuildingsPage(LiveView):
         self.setLayout(row(main, side, spacing=0))
 
     def open_file(self, path: Path) -> None:
-        self.bar.open_paths([path])
+        """A building file brings the mod's property file that lies beside it."""
+        beside = path.with_name(BUNDLED_PROPERTIES.name) if path.suffix else path
+        self.bar.open_paths([beside, path] if beside != path and beside.is_file() else [path])
 
     def reveal(self, name: str) -> None:
         self.desk.choose_by_name(name)

@@ -16,6 +16,7 @@ from inspector.views.widgets.lazy import Lazy
 from inspector.views.widgets.tables import CellTable
 
 if TYPE_CHECKING:
+    from inspector.views.compare.course import ComparedCourse
     from inspector.views.compare.plots import ComparedPlots
 
 _INVITATION = (
@@ -73,19 +74,20 @@ class ComparePage(LiveView):
         super().__init__(workspace)
         self.then, self.now = label(wrap=True, muted=True), label(wrap=True)
         self.now.setFont(scaled_font(self, 1.1, bold=True))
-        self.repin = button("Pin this instead", workspace.pin)
+        self.repin = button("Pin this instead", workspace.pin, "Replace the pinned state (Ctrl+P)")
         self.unpin = button("Unpin", workspace.unpin)
         self.phases = CellTable(
             "The five rows, pinned and now", RowTable(self, comparison.PHASES), (9, 0, 0, 0)
         )
         self.phases.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 12)
         self.yields, self.cities = _Yields(workspace), _Cities(workspace)
-        self.plots = Lazy(self._build_plots)
+        self.plots, self.course = Lazy(self._build_plots), Lazy(self._build_course)
         self.details = QTabWidget(documentMode=True)
         for view, title in (
             (self.yields, "Yields"),
             (self.cities, "Cities that differ"),
             (self.plots, "Plots"),
+            (self.course, "Over time"),
         ):
             self.details.addTab(view, title)
         heading = row(column(self.then, self.now, spacing=2), self.repin, self.unpin)
@@ -109,7 +111,13 @@ class ComparePage(LiveView):
 
         return ComparedPlots(self.workspace)
 
+    def _build_course(self) -> "ComparedCourse":
+        from inspector.views.compare.course import ComparedCourse
+
+        return ComparedCourse(self.workspace)
+
     def refresh(self) -> None:
+        self.details.setTabVisible(self.details.indexOf(self.course), bool(self.workspace.standing))
         pinned, subject = self.workspace.pinned, self.workspace.subject
         self._states.setCurrentIndex(pinned is not None)
         if pinned is None:

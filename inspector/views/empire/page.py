@@ -101,11 +101,14 @@ class EmpirePage(LiveView):
         self.governments.renew_for(survey.game.rules)
         on_world = self.workspace.standing is not None
         self.overview.setTabVisible(self.overview.indexOf(self.map), not on_world)
-        self.overview.tabBar().setVisible(not on_world)
         self.to_world.setVisible(on_world and owner is not None)
-        if survey.game.is_bare_map:
+        if is_map := survey.game.is_bare_map:
             self.overview.setCurrentWidget(self.map)
-        self.verdict.setText(NO_EMPIRE if owner is None else empire_verdict(survey, owner))
+        for part in (self.outlooks, self.export):
+            part.setVisible(not is_map)
+        self.overview.tabBar().setVisible(not (on_world or is_map))
+        nobody = "A map without a game." if is_map else NO_EMPIRE
+        self.verdict.setText(nobody if owner is None else empire_verdict(survey, owner))
         warning = "" if owner is None else democracy_warning(survey, owner)
         self.alarm.show_cell(Cell(warning, "warning", Tone.BAD) if warning else None)
         self.export.setEnabled(owner is not None)

@@ -95,7 +95,7 @@ class Stepper(LiveView):
     def _show_frame(self) -> None:
         place, last = self.position.value(), len(self._frames) - 1
         frame = self._stage.frame = self._frames[place]
-        self._stage.setAccessibleName(census(frame.faces))
+        self._stage.setAccessibleName(f"The faces at this step. {census(frame.faces)}")
         self._stage.update()
         name = self.workspace.subject.analysis.phases[self.phase].name
         self.heading.setText(f"{name}: step {place + 1} of {last + 1}")

@@ -116,9 +116,10 @@ def perform(action: Action, control: Control) -> None:
             bar.setCurrentIndex(control.tab)
         case QAbstractItemView() as view, None if action.row:
             flag = QItemSelectionModel.SelectionFlag
-            view.selectionModel().setCurrentIndex(
-                find_row(view, action.row), flag.ClearAndSelect | flag.Rows
-            )
+            # No click would ever clear a selection in a view that allows none.
+            selects = view.selectionMode() != QAbstractItemView.SelectionMode.NoSelection
+            how = flag.ClearAndSelect | flag.Rows if selects else flag.NoUpdate
+            view.selectionModel().setCurrentIndex(find_row(view, action.row), how)
             if action.enter:
                 press = QKeyEvent(
                     QEvent.Type.KeyPress, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier
@@ -136,7 +137,9 @@ def perform(action: Action, control: Control) -> None:
         case QComboBox() as choice, str(text) if (
             choice.findText(text, Qt.MatchFlag.MatchContains) >= 0
         ):
-            choice.setCurrentIndex(choice.findText(text, Qt.MatchFlag.MatchContains))
+            exact = choice.findText(text, Qt.MatchFlag.MatchFixedString)
+            partial_match = choice.findText(text, Qt.MatchFlag.MatchContains)
+            choice.setCurrentIndex(exact if exact >= 0 else partial_match)
             choice.activated.emit(choice.currentIndex())
         case _:
             raise InputError(f"“{action.control}” cannot take {action.row or action.value!r}")

@@ -6,7 +6,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from inspector.views.widgets.tables import CellTable
 
-PRESENTATION_SCALE = 1.4
+_LEAST_WIDTH, _LEAST_SCALE, _MOST_SCALE = 1280, 1.15, 1.4
+
+
+def presentation_scales(screen_width: int) -> tuple[float, float]:
+    """For text and for the docks: as large as still lets every page fit."""
+    room = max(screen_width / _LEAST_WIDTH, 1)
+    return min(_LEAST_SCALE * room, _MOST_SCALE), min(room, _MOST_SCALE)
 
 
 def _scaled(font: QFont, ratio: float) -> QFont:

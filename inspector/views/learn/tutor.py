@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolBar, QWidget
 
@@ -157,10 +157,18 @@ class Tutor(QToolBar):
         self.back.setEnabled(place > 0)
         self.forward.setText("Next" if place + 1 < len(self.lesson.steps) else "Finish")
         self.show_me.setEnabled(True)
-        # A tool bar would reserve the height of its text wrapped to a narrow column.
-        self._content.setMaximumHeight(4 * self.fontMetrics().height() + 12)
+        self._fit_height()
         self.ring.hide()
         self._act(self.lesson.lead_up(place))
+
+    def _fit_height(self) -> None:
+        """A tool bar would reserve the height of its text wrapped to a narrow column."""
+        self._content.setMaximumHeight(4 * self.fontMetrics().height() + 12)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self._fit_height()
 
     def _next(self) -> None:
         assert self.lesson

@@ -33,6 +33,8 @@ class RulesetBar(LiveView):
         self.save = button("Save…", self._preview, "Show what would change, then save it")
         self.reset = button("Defaults", desk.reset_sliders, "Put every slider at its default")
         self.applied = QCheckBox("Apply to the cities, on every page")
+        self.applied.setToolTip("Unticked, every city is as Civilization II alone makes it")
+        self.open.setToolTip("A Freeciv ruleset: a folder, one file, or an installed one")
         self.applied.clicked.connect(desk.set_applied)
         buttons = row(self.open, self.save, self.reset)
         status = JobStatus(desk.loader, "Opening…")

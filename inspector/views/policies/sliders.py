@@ -58,16 +58,16 @@ class PolicySlider(QWidget):
     def show_state(
         self, multiplier: Multiplier, target: int, context: Context, chosen: bool
     ) -> None:
-        wait = self._desk.wait_of(self._index)
+        wait, move = self._desk.wait_of(self._index), self._desk.next_move(self._index)
         verdict = judge(multiplier.reqs, context)
         position = multiplier.default if verdict.failed else target
-        if (multiplier, target, verdict, chosen, wait) == self._shown and (
+        if (multiplier, target, verdict, chosen, wait, move) == self._shown and (
             self.slider.figure == position
         ):
             return
         if self._shown is None or (multiplier, chosen) != (self.multiplier, self.is_chosen):
             self._describe(multiplier, chosen)
-        self._shown = (multiplier, target, verdict, chosen, wait)
+        self._shown = (multiplier, target, verdict, chosen, wait, move)
         with silently(self.slider):
             self.slider.setValue(self.slider.place_of(position))
         for faded in (self.name, self.value):
@@ -77,6 +77,8 @@ class PolicySlider(QWidget):
         locked = f"Locked at its default: {verdict.reason}\n" * bool(verdict.failed)
         if wait and not verdict.failed:
             locked = f"Its value cannot change for {counted(wait, 'more turn')}\n"
+        if move:
+            locked += f"You set it to {move.position} at turn {move.turn}\n"
         self.mapping.setText(locked + mapping(multiplier, position))
         self.slider.setAccessibleDescription(self.mapping.text())
 

@@ -1,5 +1,6 @@
 """Asking where to save a file, and whether unsaved work may go."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,7 +18,11 @@ def ask_where(parent: QWidget, suggestion: str, kind: str) -> Path | None:
     name, _ = QFileDialog.getSaveFileName(
         parent, f"Save as {kind}", suggestion, f"{kind} (*{ending})"
     )
-    return Path(name) if name else None
+    if not name or Path(name).suffix:
+        return Path(name) if name else None
+    # The dialog has not asked about replacing the file with the ending.
+    whole = name + ending
+    return ask_where(parent, whole, kind) if os.path.lexists(whole) else Path(whole)
 
 
 def may_discard(parent: QWidget, what: str) -> bool:

@@ -25,7 +25,7 @@ from inspector.views.world.marks import LIGHT, WARM, paint_radius
 from inspector.views.world.toolbox import Toolbox, light_checked
 from inspector.views.world.tools import Tool
 
-_COLUMNS = (city_columns.NAME, city_columns.SIZE, city_columns.FACES)
+_COLUMNS = (city_columns.NAME, city_columns.SIZE, city_columns.STATUS)
 _MOST_AT_ONCE = 100
 
 
@@ -86,9 +86,9 @@ class CitiesView(LiveView):
         self._founding = boxed(column(*founding, spacing=4))
 
         model = RowTable[CityReport](self, _COLUMNS)
-        self.table = CityTable("Cities on the world", self.workspace, model, widths=(15, 5, 0))
+        self.table = CityTable("Cities on the world", self.workspace, model, widths=(0, 4.5, 10.5))
         self.table.empty_text = "No city stands here."
-        self.table.sort_by(_COLUMNS.index(city_columns.FACES))
+        self.table.sort_by(_COLUMNS.index(city_columns.STATUS))
         self.table.setMinimumHeight(9 * self.fontMetrics().height())
         self.table.chosen.connect(self._visit)
         self.table.clicked.connect(lambda index: self._visit(self.table.row_at(index.row())))
@@ -96,6 +96,7 @@ class CitiesView(LiveView):
         self.remove_all = button("Remove all", cities.remove_all)
         self.governors = Choice("Governors", GOVERNORS.values())
         self.governors.activated.connect(lambda place: cities.set_governors([*GOVERNORS][place]))
+        self.governors.setToolTip("What the cities do by themselves, from the first turn's end")
         self.links = {key: QCheckBox(title) for key, (title, _) in LINKS.items()}
         for key, switch in self.links.items():
             switch.setToolTip(as_tooltip(LINKS[key][1]))

@@ -50,6 +50,7 @@ class Maps(QWidget):
         titles = [layer.title for layer in layers]
         self.layer = Choice("Layer", titles)
         self.beside = Choice("Second layer", ["Compare with…", *titles])
+        self.beside.setToolTip("Put a second layer beside the first")
         for choice in (self.layer, self.beside):
             choice.setMinimumContentsLength(10)
             choice.setMaxVisibleItems(30)

@@ -10,19 +10,25 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from inspector.engine.ecology.grid import Array
 from inspector.engine.empire.game import City
-from inspector.engine.scenario.census import CITY_SERIES, MOODS, city_history, mood_table
+from inspector.engine.happiness.analysis import Status
+from inspector.engine.scenario.census import (
+    ALL_CITIES,
+    CITY_SERIES,
+    CITY_SETS,
+    MOODS,
+    ONE_CITY,
+    city_history,
+    mood_table,
+)
 from inspector.models.table import as_tooltip
 from inspector.models.world.desk import WorldDesk
 from inspector.models.world.player import Player
 from inspector.views.theme import current_theme, mix, scaled_font
 from inspector.views.world.trends import Trends
 
-_BANDS, _EMPIRE, _CITY = "Moods", "All your cities", "The selected city"
-_SETS = {
-    _BANDS: "",
-    _EMPIRE: "disorder size shields smoke biomass food_sites",
-    _CITY: "unhappy size smoke pollution biomass food_sites",
-}
+_BANDS = "Moods"
+_SETS = {_BANDS: "", **CITY_SETS}
+_MOODS = {Status.CALM: 1, Status.CELEBRATION: 2, Status.RIOT: 3}
 _MOST_COLUMNS, _LEAST_TURNS, _GAP = 3, 10, 8
 
 
@@ -151,11 +157,14 @@ class CityTrends(Trends):
         self.strips.setVisible(shown != _BANDS)
         censuses, note = timeline.censuses if timeline else (), "Click to go to a turn."
         if shown == _BANDS:
-            cities = [report.city for report in self.workspace.listed()] if desk.cities else []
+            reports = self.workspace.listed() if desk.cities else []
+            cities = [report.city for report in reports]
             moods = mood_table(censuses, [each.slot for each in cities])
+            if reports:
+                moods[:, self.workspace.turn] = [_MOODS[r.analysis.status] for r in reports]
             self.bands.show_moods(cities, moods, self.workspace.turn, self.workspace.selection)
-        elif shown == _EMPIRE or city:
-            slot = city.city.slot if city and shown == _CITY else None
+        elif shown == ALL_CITIES or city:
+            slot = city.city.slot if city and shown == ONE_CITY else None
             earlier = (city_history(run.censuses, slot) for run in desk.earlier)
             self._plot(city_history(censuses, slot), [history for history in earlier if history])
             note = f"Dashed: {desk.earlier[-1].title}" if desk.earlier else note

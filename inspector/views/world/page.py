@@ -58,7 +58,7 @@ class WorldPage(QWidget):
         self.transport = Transport(desk, player)
         self.orders = OrdersView(desk, self.toolbox, OrderBrush(desk, player))
         self.levels = LevelsView(desk)
-        city_desk = CityDesk(desk)
+        self._city_desk = city_desk = CityDesk(desk)
         self.cities, self.moods = CitiesView(city_desk, self.toolbox), CityTrends(desk, player)
         self.cities.visited.connect(self.maps.visit)
         self.trends, self.square_trends = WorldTrends(desk, player), SquareTrends(desk, player)
@@ -140,4 +140,5 @@ class WorldPage(QWidget):
 
     def _show_overview(self) -> None:
         if self.desk.survey:
-            self.overview.setText(overview(self.desk.survey.summary))
+            summary = overview(self.desk.survey.summary)
+            self.overview.setText(f"{self._city_desk.absence} {summary}".lstrip())

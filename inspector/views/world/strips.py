@@ -102,7 +102,9 @@ class Strips(QWidget):
         low = min(float(h.values[k].min()) for h, k, _ in lines)
         high = max(float(h.values[k].max()) for h, k, _ in lines)
         # Without a least span, rounding noise would look like a great change.
-        if (lack := (abs(low) / 50 or float(not high)) - (high - low)) > 0:
+        if low == high and low >= 1 and low.is_integer():
+            low, high = low - 1, high + 1
+        elif (lack := (abs(low) / 50 or float(not high)) - (high - low)) > 0:
             low, high = (low - lack / 2, high + lack / 2) if low else (0, 1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillRect(area, theme.stripe)

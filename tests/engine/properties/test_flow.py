@@ -49,7 +49,7 @@ def test_a_building_keeps_a_threshold_building_away(bundled):
     assert without.levels[CRIME][:3] == [0, 30, 58]
     assert (without.levels[CRIME][-1], built.levels[CRIME][-1]) == (485, 194)
     assert equilibrium(bundled.properties[CRIME], city, police) == (194, 50)
-    first = next(turn for turn, level in enumerate(without.levels[CRIME]) if level >= 200)
+    first = next(turn for turn, level in enumerate(without.levels[CRIME]) if level >= 250)
     assert story(next(iter(without.held.values())), 80) == f"from turn {first}"
     assert (len(without.held), len(built.held)) == (2, 0)
     assert forecast(bundled, city, 150, feedback=True).levels[CRIME][-1] > 510

@@ -1,3 +1,6 @@
+import json
+import tomllib
+import zlib
 from functools import cache
 
 import numpy as np
@@ -11,8 +14,11 @@ from inspector.engine.ecology.life.state import Mark
 from inspector.engine.ecology.life.timeline import revise, seek
 from inspector.engine.ecology.request import Edits, GroundEdit
 from inspector.engine.empire.changes import SetBuilding
+from inspector.engine.empire.citizens import resized
+from inspector.engine.empire.realm import Realm
 from inspector.engine.empire.survey import Survey
 from inspector.engine.empire.world_map import position_of, square_of
+from inspector.engine.happiness.verdict import verdict
 from inspector.engine.rules import Building
 from inspector.engine.scenario.appraisal import appraise
 from inspector.engine.scenario.census import MOODS, city_history, mood_table
@@ -22,6 +28,7 @@ from inspector.engine.scenario.founding import obstacle, unused_names
 from inspector.engine.scenario.policy_turns import Move
 from inspector.engine.scenario.property_cities import CitySettings, city_key
 from inspector.engine.scenario.reign import EXAMPLE_HOME, LINKS, Founding, Links, Reign
+from inspector.formats.bundled import resource
 from inspector.formats.example import example_game, example_towns
 from inspector.formats.freeciv.reader import read_ruleset
 from tests.engine.scenario.empires import (
@@ -84,7 +91,7 @@ def test_smoke_leads_to_a_riot_and_the_chain_names_each_step():
     assert town.land.food_sites < clean.land.food_sites
     names = [term.name for term in story(smoky(), SALTMERE).chain]
     assert names == ["Coal Burning", "Smoke", "Polluted squares", "Pollution", "Smog"]
-    assert {"Smog comes to Saltmere", "Saltmere riots"} <= set(titles(smoky()))
+    assert {"Smog in Saltmere", "Saltmere riots"} <= set(titles(smoky()))
     moods = mood_table(smoky().censuses, [SALTMERE, 200])
     assert [MOODS[mood] for mood in (moods[0, 20], moods[0, 36], moods[1, 36])] == [
         "calm",
@@ -108,7 +115,7 @@ def test_a_turn_ends_on_the_figures_that_the_window_shows(turn):
             shown.production.shields.total,
         )
         if shown.turns_to_grow and not ended.riots:
-            assert ended.would_riot_grown(survey.realm.free_tiles(slot)) == shown.riots_next
+            assert ended.would_riot_grown(survey.realm.free_tiles(slot)) == shown.would_riot_grown
 
 
 def test_a_level_s_parts_add_up_to_the_next_turn_s():
@@ -212,6 +219,32 @@ def test_governors_halt_growth_or_hire_entertainers():
         return sum(city.in_disorder for city in game.cities)
 
     assert riots("none") > riots("growth") > riots("entertainers")
+
+
+def test_hired_entertainers_stay_while_they_are_needed():
+    assert titles(played(30, empire(Reign(governors="entertainers")))).count("Emberwick riots") < 4
+
+
+def test_a_city_shrinks_to_what_its_land_supports():
+    realm = Realm(example_game())
+    reign = Reign().with_changes(0, (resized(realm, SALTMERE, 20),))
+    city, town = city_in(played(15, empire(reign)), SALTMERE)
+    assert city.size <= town.supported < 12
+
+
+@pytest.mark.parametrize("turn", [44, 52, 60])
+def test_the_coal_is_blamed_for_as_long_as_the_riot_lasts(turn):
+    timeline = seek(smoky(), turn)
+    charter = timeline.plan.tenants.charter
+    game = with_thresholds(timeline.state.tenancy, charter.catalogue, {}, Links())
+    assert "Fever" in verdict("", Survey(game).report(SALTMERE).analysis)
+    assert story(timeline, SALTMERE).chain[0].name == "Coal Burning"
+
+
+def test_the_example_that_scenarios_refer_to_stays_as_it_is():
+    empire_file = tomllib.loads(resource("examples/empire.toml").read_text("utf-8"))
+    lands = json.loads(resource("examples/land.json").read_bytes())
+    assert zlib.crc32(json.dumps([empire_file, lands], sort_keys=True).encode()) == 356326826
 
 
 def test_where_no_city_can_stand():

@@ -105,7 +105,7 @@ def _capacity(state: State, at: Array) -> Account:
     )
     note = f"{state.population[at][0]:,.0f} live here"
     if state.marked(Mark.CITY, at)[0]:
-        note += ", as part of a city"
+        note += ", fed by all the squares of their city"
     elif stopped := listed(name for name, holds in bars if holds):
         note += f"; no growth because of {stopped}"
     return Account("People it can feed", float(people.capacity(state, at)[0]), note, terms)

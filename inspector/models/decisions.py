@@ -1,0 +1,83 @@
+"""What the user has tried, as a list from which each can be taken back.
+
+On the world that is the decisions of every turn: what-ifs, foundings, policies and levels.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from msgspec import structs
+
+from inspector.engine.empire.changes import fitting
+from inspector.engine.empire.game import Game
+from inspector.models.workspace import Workspace
+
+
+class Decision(NamedTuple):
+    turn: int
+    text: str
+    take_back: Callable[[], None]
+
+
+def _edit(workspace: Workspace, turn: int, text: str, part: str, value: object) -> Decision:
+    return Decision(turn, text, partial(workspace.history.edit, f"take back “{text}”", part, value))
+
+
+def _of_other_turns(workspace: Workspace, game: Game) -> Iterator[Decision]:
+    reign = workspace.document.reign
+    for turn, changes in reign.changes:
+        for change in changes if turn != workspace.turn else ():
+            text = change.outcome(game) if fitting([change], game) else "A city that is not here"
+            others = tuple(other for other in changes if other != change)
+            yield _edit(workspace, turn, text, "reign", reign.with_changes(turn, others))
+    for each in reign.foundings:
+        yield _edit(workspace, each.turn, f"{each.name} founded", "reign", reign.without(each.slot))
+
+
+def _policies(workspace: Workspace) -> Iterator[Decision]:
+    if not (setup := workspace.document.policies):
+        return
+    for place, slider in enumerate(setup.ruleset.multipliers):
+        if (first := setup.positions[place]) != slider.default:
+            usual = setup.with_targets(
+                0, setup.programme.first.moved(place, slider.default).positions
+            )
+            yield _edit(workspace, 0, f"{slider.rule_name} {first}", "policies", usual)
+        for move in (move for move in setup.moves if move.section == slider.section):
+            others = structs.replace(setup, moves=tuple(m for m in setup.moves if m != move))
+            text = f"{slider.rule_name} {move.position}"
+            yield _edit(workspace, move.turn, text, "policies", others)
+
+
+def _levels(workspace: Workspace, game: Game) -> Iterator[Decision]:
+    if not (setup := workspace.document.buildings):
+        return
+    from inspector.engine.scenario.property_cities import city_key, turn_of_key
+
+    for key in setup.cities:
+        if (turn := turn_of_key(key)) is not None:
+            then = structs.replace(game, turn=turn)
+            others = {other: each for other, each in setup.cities.items() if other != key}
+            for city in (city for city in game.cities if city_key(then, city) == key):
+                rest = structs.replace(setup, cities=others)
+                yield _edit(workspace, turn, f"{city.name}: levels set", "buildings", rest)
+
+
+def decisions(workspace: Workspace) -> list[Decision]:
+    game = workspace.loaded.game
+    found = [
+        Decision(
+            workspace.turn,
+            change.in_force(workspace.game).describe(game),
+            partial(workspace.take_back, [change]),
+        )
+        for change in workspace.changes
+    ]
+    if workspace.standing:
+        found += [
+            *_of_other_turns(workspace, game),
+            *_policies(workspace),
+            *_levels(workspace, game),
+        ]
+    return sorted(found, key=lambda decision: decision.turn)
