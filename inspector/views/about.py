@@ -1,5 +1,7 @@
 """The dialogs of the Help menu."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
@@ -29,6 +31,7 @@ _ROWS = (
     "Each row of the panel shows the whole city after one more kind of cause, so the last row is "
     "the city as the game shows it. Select a row to step through it face by face."
 )
+_LAST_EDIT = re.compile("(?<=^Undo|^Redo) .*")
 _KEYS = (
     "On a map, the arrows pan, + and − zoom, and Home shows it all. The Menu key sorts a table. "
     "The manual is the folder docs/ of the program's source."
@@ -70,7 +73,7 @@ def show_shortcuts(window: QMainWindow) -> None:
         side, line = divmod(place, rows)
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         grid.addWidget(label(keys, bold=True), line, 2 * side)
-        grid.addWidget(label(action.iconText()[:40]), line, 2 * side + 1)
+        grid.addWidget(label(_LAST_EDIT.sub("", action.iconText())), line, 2 * side + 1)
     _open(window, "Keyboard Shortcuts", grid, label(_KEYS, wrap=True))
 
 

@@ -187,6 +187,9 @@ class MainWindow(QMainWindow):
             is_shown = page is self.tabs.currentWidget()
             policy = QSizePolicy.Policy.Preferred if is_shown else QSizePolicy.Policy.Ignored
             page.setSizePolicy(policy, policy)
+        self.tabs.updateGeometry()
+        if layout := self.centralWidget().layout():
+            layout.activate()
         for dock, wanted, width in zip(
             self.docks, (self._page.lists_cities, self._page.has_what_if), _DOCK_WIDTHS, strict=True
         ):

@@ -100,7 +100,7 @@ def test_a_slider_leads_to_a_riot_that_names_its_chain_and_undo_restores_it_all(
     restored = page(window, "world").desk.timeline
     assert bits(restored.state) == bits(clean.state)
     assert workspace.subject.analysis.status is Status.CALM
-    assert not page(window, "happiness").chain.isVisible()
+    assert page(window, "happiness").chain.chain[-1].name == "Pickpockets"
 
 
 def test_a_cause_in_the_panel_leads_to_its_slider(window):

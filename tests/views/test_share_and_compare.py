@@ -76,6 +76,7 @@ def test_the_pinned_state_stands_beside_the_present(window):
     assert column_texts(compare.yields.city, 3) == ["0", "+2", "0", "0", "0", "0"]
     click_tab(compare.details, "Cities that differ")
     assert column_texts(compare.cities.table) == ["Emberwick has other faces"]
+    window.advisor.content.form.controls["Colosseum"].click()
     click_tab(compare.details, "Plots")
     settle(window)
     now, pinned = compare.plots.content.result

@@ -26,7 +26,6 @@ class ChangeList(LiveView):
         self.table.horizontalHeader().hide()
         self.table.empty_text = "What you try is listed here. The save itself is never changed."
         self.clear = button("Take all back", lambda: workspace.take_back(workspace.changes))
-        self.clear.setToolTip("On the world, only the what-ifs of the turn in view")
         self.setLayout(column(self.table, row(None, self.clear), margin=6))
         self.table.clicked.connect(self._on_click)
         self.table.activated.connect(self._go_to_turn)
@@ -45,7 +44,9 @@ class ChangeList(LiveView):
             self.workspace.history.travel(self.table.row_at(index.row()).turn)
 
     def refresh(self) -> None:
-        self.table.set_rows(decisions(self.workspace))
+        self.table.set_rows(rows := decisions(self.workspace))
+        is_all = len(rows) == len(self.workspace.changes)
+        self.clear.setText("Take all back" if is_all else "Take back this turn's what-ifs")
         self.clear.setEnabled(bool(self.workspace.changes))
 
     def _on_click(self, index: Index) -> None:

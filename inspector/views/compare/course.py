@@ -11,6 +11,7 @@ class ComparedCourse(LiveView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.whose, self.note = Choice("Whose figures", CITY_SETS), label(muted=True)
+        self.whose.setMinimumContentsLength(14)
         self.whose.setCurrentText(ONE_CITY)
         self.whose.activated.connect(self.invalidate)
         self.strips = Strips("The cities over time, pinned and now", CITY_SERIES)
