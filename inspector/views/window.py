@@ -79,7 +79,8 @@ class MainWindow(QMainWindow):
             self.tabs.addTab(page, PAGES[key].title)
         opening = JobStatus(workspace.loader, "Opening…")
         filing = JobStatus(self.filing.keeper.worker, "Working on the scenario…")
-        self.setCentralWidget(boxed(column(self.banner, opening, filing, self.tabs, spacing=2)))
+        self._middle = column(self.banner, opening, filing, self.tabs, spacing=2)
+        self.setCentralWidget(boxed(self._middle))
 
         self.city_list = CityList(workspace)
         self.sandbox_form = Lazy(lambda: SandboxForm(workspace))
@@ -188,8 +189,7 @@ class MainWindow(QMainWindow):
             policy = QSizePolicy.Policy.Preferred if is_shown else QSizePolicy.Policy.Ignored
             page.setSizePolicy(policy, policy)
         self.tabs.updateGeometry()
-        if layout := self.centralWidget().layout():
-            layout.activate()
+        self._middle.activate()
         for dock, wanted, width in zip(
             self.docks, (self._page.lists_cities, self._page.has_what_if), _DOCK_WIDTHS, strict=True
         ):
