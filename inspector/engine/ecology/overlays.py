@@ -4,6 +4,8 @@ Points are (x, y) in squares from the north-west corner, so square (0, 0) has it
 (0.5, 0.5). A shape that crosses the wrap runs on past the map's edge.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from msgspec import Struct
 
@@ -93,18 +95,31 @@ def current_shapes(world: World) -> tuple[CurrentShape, ...]:
     return tuple(shapes)
 
 
-def _wind_shape(wind: Wind, world: World) -> WindShape:
+@lru_cache(maxsize=4)
+def _wind_shapes(
+    blowing: tuple[Wind, ...], grid: Grid, dry: tuple[bool, ...]
+) -> tuple[WindShape, ...]:
+    """A step of the climate's sliders changes none of these."""
+    shapes = []
+    for wind, is_dry in zip(blowing, dry, strict=True):
+        x, y = grid.square_at(wind)
+        columns, moisture = winds.reach(wind.length, grid), -wind.length if is_dry else wind.length
+        end = (x + 0.5 + (columns if wind.eastward else -columns), y + 0.5 + wind.drift * columns)
+        shapes.append(WindShape((x + 0.5, y + 0.5), end, winds.rows_wide(wind, grid), moisture))
+    return tuple(shapes)
+
+
+def _is_dry(wind: Wind, world: World) -> bool:
+    if wind.starts != "anywhere":
+        return wind.starts == "land"
     x, y = world.grid.square_at(wind)
-    columns = winds.reach(wind.length, world.grid)
-    end = (x + 0.5 + (columns if wind.eastward else -columns), y + 0.5 + wind.drift * columns)
-    dry = world.height[y, x] >= 0 if wind.starts == "anywhere" else wind.starts == "land"
-    moisture = -wind.length if dry else wind.length
-    return WindShape((x + 0.5, y + 0.5), end, winds.rows_wide(wind, world.grid), moisture)
+    return bool(world.height[y, x] >= 0)
 
 
 def wind_shapes(world: World) -> tuple[WindShape, ...]:
     """In the order of ``world.winds``."""
-    return tuple(_wind_shape(wind, world) for wind in world.winds)
+    dry = tuple([_is_dry(wind, world) for wind in world.winds])
+    return _wind_shapes(world.winds, world.grid, dry)
 
 
 def special_places(world: World) -> list[tuple[Special, Array]]:

@@ -100,8 +100,10 @@ class Maps(QWidget):
         desk.world_changed.connect(self._cover)
         desk.pictured.connect(self._read_out)
         toolbox.chosen.connect(self._take_tool)
-        for signal in (desk.selected, desk.workspace.changed, toolbox.used, self.sheet.repainted):
+        for signal in (desk.selected, toolbox.used, self.sheet.repainted):
             signal.connect(self._redraw)
+        self._marked = desk.workspace.survey
+        desk.workspace.changed.connect(self._follow_moods)
         self._show_pictures()
 
     @property
@@ -155,6 +157,11 @@ class Maps(QWidget):
     def _redraw(self) -> None:
         for canvas in self._shown:
             canvas.redraw()
+
+    def _follow_moods(self) -> None:
+        if (survey := self._desk.workspace.survey) is not self._marked:
+            self._marked = survey
+            self._redraw()
 
     def _take_tool(self) -> None:
         if marks := self._toolbox.tool.marks:

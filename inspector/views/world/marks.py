@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
-from math import ceil, floor, hypot
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
@@ -68,21 +68,25 @@ def _stroke(painter: QPainter, lines: Iterable[QLineF], line_pen: QPen) -> None:
 
 
 def paint_arrows(
-    painter: QPainter, port: Viewport, arrows: Sequence[Arrow], colour: QColor | str, width: float
+    painter: QPainter,
+    port: Viewport,
+    arrows: Sequence[Arrow] | Array,
+    colour: QColor | str,
+    width: float,
 ) -> None:
-    lines = []
-    for start, end in arrows:
-        tail, tip = port.point(*start), port.point(*end)
-        shaft = tip - tail
-        if length := hypot(shaft.x(), shaft.y()):
-            back = shaft * (min(0.4 * length, 4 + 2.5 * width) / length)
-            side = QPointF(back.y(), -back.x()) * 0.5
-            lines += [QLineF(end, tip) for end in (tail, tip - back + side, tip - back - side)]
-    if width > 1:
-        _stroke(painter, lines, pen(SHADE, width + 1.6))
-    else:
-        # Hairlines are many times quicker, so a shadow stands in for the outline.
-        _stroke(painter, [line.translated(0.7, 0.9) for line in lines], pen(SHADE, 1))
+    tail, tip = _on_screen(port, np.array(arrows, float).reshape(-1, 2, 2)).transpose(1, 0, 2)
+    length = np.hypot(*(tip - tail).T)[:, None]
+    back = (tip - tail) * np.minimum(0.4, (4 + 2.5 * width) / np.maximum(length, 1e-9))
+    side = back[:, ::-1] * (0.5, -0.5)
+    ends = np.vstack(
+        [np.hstack([end, tip]) for end in (tail, tip - back + side, tip - back - side)]
+    )
+    lines = list(map(QLineF, *ends.T.tolist()))
+    # Hairlines are many times quicker, so a shadow stands in for their outline.
+    shift = QPointF(0.7, 0.9) * (width <= 1)
+    painter.translate(shift)
+    _stroke(painter, lines, pen(SHADE, width + 1.6 if width > 1 else 1))
+    painter.translate(-shift)
     _stroke(painter, lines, pen(colour, width))
 
 
@@ -105,16 +109,15 @@ def _rivers(painter: QPainter, ports: list[Viewport], world: World) -> None:
 
 def _winds(painter: QPainter, ports: list[Viewport], world: World) -> None:
     shapes = overlays.wind_shapes(world)
+    arrows = np.array([(*s.start, *s.end) for s in shapes]).reshape(-1, 2, 2)
+    is_wet = np.array([s.moisture > 0 for s in shapes], bool)
+    low, high = arrows.min(1) - 1, arrows.max(1) + 1
     for port in ports:
-        near = [s for s in shapes if port.area.intersects(arrow_bounds(s.start, s.end))]
+        area = port.area
+        near = ((high > (area.left(), area.top())) & (low < (area.right(), area.bottom()))).all(1)
         width = 1 if port.scale * world.grid.scale < 6 else 1.8
         for colour, wet in ((DRY, False), (WET, True)):
-            arrows = [(s.start, s.end) for s in near if (s.moisture > 0) == wet]
-            paint_arrows(painter, port, arrows, colour, width)
-
-
-def arrow_bounds(start: overlays.Point, end: overlays.Point) -> QRectF:
-    return QRectF(QPointF(*start), QPointF(*end)).normalized().adjusted(-1, -1, 1, 1)
+            paint_arrows(painter, port, arrows[near & (is_wet == wet)], colour, width)
 
 
 def _currents(painter: QPainter, ports: list[Viewport], world: World) -> None:

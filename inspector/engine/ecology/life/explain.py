@@ -133,6 +133,16 @@ def _production(state: State, at: Array) -> Account:
     )
 
 
+def _ways(state: State, at: Array) -> list[str]:
+    carriers = state.origin.carriers
+    ways = (
+        ("a wind", carriers.wind_length[at][0]),
+        ("the river", state.has(Feature.RIVER, at)[0]),
+        ("a sea current", carriers.current[at][0] >= 0),
+    )
+    return [way for way, there in ways if there]
+
+
 def _emission(state: State, at: Array) -> Account:
     numbers, count = state.tuning.pollution, float(pollution.country_people(state, at)[0])
     made = numbers.per_production * float(state.production[at][0])
@@ -152,15 +162,10 @@ def _emission(state: State, at: Array) -> Account:
         factor, so_far = float(np.ravel(factors)[0]), sum(term.amount for term in terms)
         title = LEVELS[key].title if key in LEVELS else "Trade routes"
         terms.append(Term(title, so_far * (factor - 1), f"× {factor:.3g}", "I21", False))
-    carriers = state.origin.carriers
-    ways = (
-        ("a wind", carriers.wind_length[at][0]),
-        ("the river", state.has(Feature.RIVER, at)[0]),
-        ("a sea current", carriers.current[at][0] >= 0),
-    )
+    ways = _ways(state, at) if any(term.amount for term in terms) else ()
     shares = [
         f"{numbers.to_gap:.0%} goes to GAP",
-        *(f"{numbers.to_carrier:.0%} with {way}" for way, there in ways if there),
+        *(f"{numbers.to_carrier:.0%} with {way}" for way in ways),
     ]
     return Account(
         "Emission",

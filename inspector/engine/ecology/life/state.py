@@ -1,5 +1,6 @@
 """The world at one turn, as named arrays and plain values, and the draft of the next one."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from msgspec import Struct, structs
 from inspector.engine.ecology.drainage import Drainage
 from inspector.engine.ecology.grid import Array, Grid
 from inspector.engine.ecology.kinds import Feature, Terrain
-from inspector.engine.ecology.life.carriers import Carriers
+from inspector.engine.ecology.life.carriers import Carriers, find_carriers
 from inspector.engine.ecology.life.events import Event
 from inspector.engine.ecology.life.tuning import Levels, LifeTuning
 from inspector.engine.ecology.world import World
@@ -44,15 +45,19 @@ class Mark:
     """A city's use of it keeps the forest from coming back."""
 
 
-class Origin(Struct, frozen=True, eq=False):
+class Origin(Struct, frozen=True, eq=False, dict=True):
     """What no turn changes. All of it follows from the request."""
 
     world: World
     moisture: Array
     """Without the rivers' share."""
-    carriers: Carriers
     nothing: Array
     """Zeros, which all the fields that are still empty share."""
+
+    @cached_property
+    def carriers(self) -> Carriers:
+        """Found late, since a world that is only being shaped has no pollution to carry."""
+        return find_carriers(self.world)
 
 
 class Pending(Struct, frozen=True):

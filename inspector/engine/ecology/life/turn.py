@@ -17,7 +17,6 @@ from inspector.engine.ecology.life import (
     supply,
     warming,
 )
-from inspector.engine.ecology.life.carriers import find_carriers
 from inspector.engine.ecology.life.orders import carry_out, change_level
 from inspector.engine.ecology.life.presets import play_preset
 from inspector.engine.ecology.life.run import LevelChange, Order, Tenants
@@ -45,7 +44,7 @@ def first_state(world: World) -> State:
     """Turn 0 of a generated world, before any order."""
     request, tuning, size = world.request, world.tuning, world.terrain.size
     nothing = np.zeros(size, np.float32)
-    origin = Origin(world, world.climate.fields(request)[1].ravel(), find_carriers(world), nothing)
+    origin = Origin(world, world.climate.fields(request)[1].ravel(), nothing)
     depth = np.maximum(world.drainage.fill, max(tuning.water.least_lake_depth, 1))
     flowing = world.volume >= water.river_threshold(world.grid.area, tuning.water)
     fields = {name: getattr(world, name) for name in _AS_GENERATED} | {
