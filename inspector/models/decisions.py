@@ -10,7 +10,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from inspector.engine.empire.changes import fitting
-from inspector.engine.empire.game import Game
+from inspector.engine.empire.game import City, Game
+from inspector.engine.empire.world_map import position_of
 from inspector.models.workspace import Workspace
 
 
@@ -21,14 +22,34 @@ class Decision(NamedTuple):
 
 
 def _edit(workspace: Workspace, turn: int, text: str, part: str, value: object) -> Decision:
-    return Decision(turn, text, partial(workspace.history.edit, f"take back “{text}”", part, value))
+    return Decision(
+        turn, text, partial(workspace.history.edit, f"take back “{text}”", part, value, turn=turn)
+    )
+
+
+def _with_every_name(workspace: Workspace, game: Game) -> Game:
+    """A decision may concern a city that is not yet there in the turn in view, or no longer."""
+    founded = (
+        City(
+            slot=f.slot,
+            name=f.name,
+            owner=0,
+            position=position_of((f.x, f.y)),
+            size=0,
+            worked=frozenset(),
+        )
+        for f in workspace.document.reign.foundings
+    )
+    return structs.replace(game, cities=(*workspace.source.survey.game.cities, *founded))
 
 
 def _of_other_turns(workspace: Workspace, game: Game) -> Iterator[Decision]:
     reign = workspace.document.reign
     for turn, changes in reign.changes:
         for change in changes if turn != workspace.turn else ():
-            text = change.outcome(game) if fitting([change], game) else "A city that is not here"
+            text = (
+                change.outcome(game) if fitting([change], game) else "A change that no longer fits"
+            )
             others = tuple(other for other in changes if other != change)
             yield _edit(workspace, turn, text, "reign", reign.with_changes(turn, others))
     for each in reign.foundings:
@@ -75,6 +96,7 @@ def decisions(workspace: Workspace) -> list[Decision]:
         for change in workspace.changes
     ]
     if workspace.standing:
+        game = _with_every_name(workspace, game)
         found += [
             *_of_other_turns(workspace, game),
             *_policies(workspace),

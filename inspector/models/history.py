@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from inspector.models.policies.setup import PolicySetup
     from inspector.models.world.setup import WorldSetup
 
+DATED_PARTS = ("reign", "policies", "buildings")
+
 
 class Document(Struct, frozen=True):
     """All that the user has set up. Each field is a part that an edit replaces whole."""
@@ -39,7 +41,8 @@ class _Edit(QUndoCommand):
         self.part = part
         self.before, self.after = values
         self.gesture = gesture
-        self.turn = history.turn
+        self.turn: int | None = None
+        """On the world an edit shows only from its own turn on, so undo and redo go there."""
 
     def copy(self) -> "_Edit":
         twin = _Edit(self._history, self.text(), self.part, (self.before, self.after), None)
@@ -65,11 +68,9 @@ class _Edit(QUndoCommand):
         self._put(self.before)
 
     def _put(self, value: object) -> None:
-        """On the world an edit shows only from its own turn on, so that is where to go."""
-        history = self._history
-        if history.has_cities and self.part in ("reign", "policies", "buildings"):
-            history.travel(self.turn)
-        history._replace(self.part, value)
+        if self.turn is not None:
+            self._history.travel(self.turn)
+        self._history._replace(self.part, value)
 
 
 def _same(first: object, second: object) -> bool:
@@ -87,18 +88,33 @@ class History(QObject):
         self.stacks.setActiveStack(self.stack)
         self._gestures = 0
         self._replaying = False
-        self.has_cities = False
-        """Whether the open game is the cities on the world."""
+        self.turn_in_view: int | None = None
+        """That of the cities, which can lag behind the document's. None while a save is open."""
         self.mid_gesture = False
         """Whether the edit being made comes from a control that may well send more at once."""
 
-    def edit(self, text: str, part: str, value: object, control: str | None = None) -> None:
-        """Replace a part. Edits by one ``control`` make one undo step until the gesture ends."""
+    def edit(
+        self,
+        text: str,
+        part: str,
+        value: object,
+        control: str | None = None,
+        turn: int | None = None,
+    ) -> None:
+        """Replace a part. Edits by one ``control`` make one undo step until the gesture ends.
+
+        ``turn`` is the one that the edit concerns, if not that in view.
+        """
         before = getattr(self.document, part)
         if not _same(value, before):
             gesture = None if control is None else (part, control, self._gestures)
             self.mid_gesture = control is not None
-            self.stack.push(_Edit(self, text, part, (before, value), gesture))
+            edit = _Edit(self, text, part, (before, value), gesture)
+            if turn is None and part in DATED_PARTS and self._shows_cities:
+                edit.turn = self.turn_in_view
+            self.stack.push(edit)
+            if turn is not None:
+                edit.turn = turn
             self.mid_gesture = False
 
     def amend(self, part: str, value: object) -> None:
@@ -106,12 +122,13 @@ class History(QObject):
         self._replace(part, value)
 
     @property
-    def turn(self) -> int:
-        return self.document.world.turn if self.document.world else 0
+    def _shows_cities(self) -> bool:
+        asked = self.document.world.request if self.document.world else None
+        return not asked or (asked.seed, asked.width, asked.height) == self.document.reign.home
 
     def travel(self, turn: int) -> None:
         """Go to a turn of a world that has been played."""
-        if self.document.world and turn != self.turn:
+        if self.document.world and turn != self.document.world.turn:
             self.amend("world", structs.replace(self.document.world, turn=turn))
 
     def end_gesture(self) -> None:

@@ -169,7 +169,7 @@ class Workspace(QObject):
 
     def _rest_on(self, source: Source, standing: Standing | None) -> None:
         self.source, self.standing = source, standing
-        self.history.has_cities = standing is not None
+        self.history.turn_in_view = self.turn if standing else None
         self.censuses: Censuses = ()
         """The figures of the cities on the world, for each turn played."""
         self.loaded = self.survey = source.survey
@@ -216,6 +216,7 @@ class Workspace(QObject):
         self.censuses = censuses
         if standing is not self.standing:
             self.standing = standing
+            self.history.turn_in_view = self.turn if standing else None
             self._resurvey()
             self.changed.emit()
 

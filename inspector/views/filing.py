@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from inspector.views.window import MainWindow
 
 _PAGE_BY_ENDING = {".ruleset": "policies", ".serv": "policies", ".xml": "buildings"}
+_MOD_FOLDERS = ("assets", "xml", "modules", "buildings")
 _PATTERNS = " ".join(
     f"*{end} *{end.upper()}" for end in (*OPENED_ENDINGS, ENDING, *_PAGE_BY_ENDING)
 )
@@ -33,7 +34,11 @@ class _OpensFiles(Protocol):
 def _page_for(path: Path) -> str | None:
     with suppress(OSError, ValueError):
         if path.is_dir():
-            return "policies" if any(path.glob("*.ruleset")) else "buildings"
+            names = [each.name.lower() for each in path.iterdir()]
+            if any(name.endswith(".ruleset") for name in names):
+                return "policies"
+            is_mod = any(name.endswith(".xml") or name in _MOD_FOLDERS for name in names)
+            return "buildings" if is_mod else None
     return _PAGE_BY_ENDING.get(path.suffix.lower())
 
 
@@ -52,7 +57,11 @@ class Filing:
         elif page := _page_for(path):
             window.show_page(page)
             cast(_OpensFiles, window.pages[page].content).open_file(path)
-        elif path.stem.lower() == "rules" and not at_once:
+        elif (
+            path.stem.lower() == "rules"
+            and path.suffix.lower() not in OPENED_ENDINGS
+            and not at_once
+        ):
             show_game_setup(window).take_rules(path)
         elif at_once:
             self._workspace.adopt(load_source(path))

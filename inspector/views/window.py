@@ -264,6 +264,7 @@ class MainWindow(QMainWindow):
         if presenting != self.presenting:
             self.presenting = presenting
             if presenting:
+                self._geometry_before = self.saveGeometry()
                 self._scales = presentation_scales(self.screen().size().width())
             text, docks = (scale if presenting else 1 / scale for scale in self._scales)
             widths = [round(dock.width() * docks) for dock in self.docks]
@@ -297,9 +298,34 @@ class MainWindow(QMainWindow):
         self.advisor.content.focus_remedies()
 
     def reset_layout(self) -> None:
+        # Beside a page that has no room for them, the docks would widen the window.
+        page = self.tabs.currentIndex()
+        self.show_page("happiness")
         self.restoreState(self._default_layout)
         self.resizeDocks(self.docks, _DOCK_WIDTHS, Qt.Orientation.Horizontal)
-        self._fit_docks()
+        self._lay_out()
+        self.tabs.setCurrentIndex(page)
+
+    def _lay_out(self) -> None:
+        if layout := self.layout():
+            layout.activate()
+
+    def dock_widths(self) -> list[int | None]:
+        """As they are outside presentation mode. None for one that the user has closed."""
+        scale = self._scales[1] if self.presenting else 1
+        widths = (self._put_away.get(d, None if d.isHidden() else d.width()) for d in self.docks)
+        return [width and round(width / scale) for width in widths]
+
+    def restore_docks(self, widths: list[int | None]) -> None:
+        scale = self._scales[1] if self.presenting else 1
+        for dock, width in zip(self.docks, widths, strict=True):
+            if width is None:
+                self._put_away.pop(dock, None)
+                dock.hide()
+            elif dock in self._put_away:
+                self._put_away[dock] = round(width * scale)
+            else:
+                self.resizeDocks([dock], [round(width * scale)], Qt.Orientation.Horizontal)
 
     def open_at_once(self, path: Path) -> None:
         """For use before the window is shown. A bad file raises :class:`InputError`."""
@@ -326,11 +352,13 @@ class MainWindow(QMainWindow):
             return
         self.leave_lesson()
         self.filing.keeper.drop_copy()
+        # The window manager would give the former size back too late.
+        geometry = self._geometry_before if self.presenting else self.saveGeometry()
         self.present(False)
-        for dock in self._put_away:
-            dock.show()
+        self.show_page("happiness")
+        self._lay_out()
         preferences = self.workspace.preferences
-        preferences.remember_layout("geometry", self.saveGeometry())
+        preferences.remember_layout("geometry", geometry)
         preferences.remember_layout("docks", self.saveState())
         for splitter in self._named_splitters(self):
             preferences.remember_layout(splitter.objectName(), splitter.saveState())

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from inspector.engine.empire.world_map import square_of
 from inspector.engine.happiness.analysis import Status
+from inspector.models.decisions import decisions
 from inspector.models.jobs import settle
 from inspector.models.world import desk as desk_module
 from inspector.models.world import pictures
@@ -205,6 +206,34 @@ def test_decisions_of_other_turns_are_listed_and_undone_in_sight(window):
         undo(window)
     settle(window)
     assert (window.workspace.turn, window.workspace.subject.report.city.size) == (3, 8)
+
+
+def test_an_edit_during_a_run_stops_it_at_the_edit_s_turn(window, qtbot):
+    world = page(window, "world")
+    enter(world.transport.count, 5000)
+    click(world.transport.run)
+    qtbot.waitUntil(lambda: window.workspace.turn > 0)
+    window.show_page("happiness")
+    turn = window.workspace.turn
+    window.advisor.content.form.controls["Colosseum"].click()
+    settle(window)
+    assert (window.workspace.turn, len(window.workspace.changes)) == (turn, 1)
+
+
+def test_a_later_city_keeps_its_name_and_selection_before_it_stands(window):
+    run(window, 3)
+    click(cities_tab(window).cities.best)
+    settle(window)
+    page(window, "happiness")
+    window.advisor.content.form.controls["Temple"].click()
+    enter(page(window, "world").transport.turn, 1)
+    row = next(row for row in decisions(window.workspace) if row.text == "Ashford: with Temple")
+    row.take_back()
+    settle(window)
+    assert window.workspace.turn == 1
+    undo(window)
+    settle(window)
+    assert (window.workspace.turn, window.workspace.subject.name) == (3, "Ashford")
 
 
 def test_a_pinned_run_stands_behind_the_present_one(window):

@@ -7,6 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLabel
 
 from inspector.formats.bundled import resource
+from inspector.formats.lessons import bundled_lessons
 from inspector.models.jobs import settle
 from inspector.models.preferences import Preferences
 from inspector.views.theme import current_theme
@@ -130,6 +131,29 @@ def test_no_page_widens_the_window_or_crushes_the_docks(window, presenting):
         page(window, key)
         assert (window.width(), window.height()) == (1280, 720), key
     assert [dock.width() for dock in window.docks] == pytest.approx(widths, abs=2)
+
+
+def test_the_layout_survives_a_reset_a_lesson_and_quitting_on_the_world_page(make_window):
+    window = make_window()
+    widths = window.dock_widths()
+    page(window, "world")
+    window.reset_layout()
+    window.tutor.start(bundled_lessons()[0])
+    window.tutor.leave()
+    settle(window)
+    assert (window.width(), window.dock_widths()) == (1280, widths)
+    window.close()
+    assert (window.width(), [dock.width() for dock in window.docks]) == (1280, widths)
+
+
+def test_a_save_called_rules_and_a_folder_of_saves_go_the_way_of_saves(window, tmp_path):
+    window.filing.open(SaveFile().write(tmp_path / "rules.sav"))
+    settle(window)
+    window.filing.open(tmp_path)
+    settle(window)
+    assert window.workspace.source.title == "rules.sav"
+    assert "folder" in window.banner.message.text()
+    assert window.pages["happiness"].isVisible()
 
 
 def test_help_lists_the_shortcuts(window):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from inspector.engine.properties.catalogue import Catalogue
 from inspector.engine.scenario.policy_turns import Programme
 from inspector.engine.scenario.property_cities import Settings, turn_of_key
-from inspector.engine.scenario.reign import Reign
+from inspector.engine.scenario.reign import Founding, Reign
 from inspector.engine.scenario.standing import Standing
 
 
@@ -38,6 +38,14 @@ class Charter(Struct, frozen=True, dict=True):
             if (turn_set := turn_of_key(key)) is not None:
                 table[turn_set + 1].append((key, chosen))
         return dict(table)
+
+    def reach_alike(self, other: "Charter", turn: int) -> bool:
+        """Only a founding waits for its turn's orders. All else shapes the way to that turn."""
+        mine, theirs = (
+            [entry for entry in charter._timetable.get(turn, ()) if not isinstance(entry, Founding)]
+            for charter in (self, other)
+        )
+        return mine == theirs
 
     def first_difference(self, other: "Charter | None") -> int | None:
         if other is None:

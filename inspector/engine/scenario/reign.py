@@ -101,15 +101,15 @@ class Reign(Struct, frozen=True):
 
     def without(self, slot: int) -> "Reign":
         """As if the city had never been founded."""
-        if slot in EXAMPLE_SLOTS:
-            return structs.replace(self, removed=self.removed | {slot})
+        removed = self.removed | {slot} if slot in EXAMPLE_SLOTS else self.removed
         others = tuple(founding for founding in self.foundings if founding.slot != slot)
         # The next city may get this slot, and must not inherit the what-ifs.
         dated = (
             (turn, tuple(change for change in changes if getattr(change, "slot", None) != slot))
             for turn, changes in self.changes
         )
-        return structs.replace(self, foundings=others, changes=tuple(p for p in dated if p[1]))
+        changes = tuple(pair for pair in dated if pair[1])
+        return structs.replace(self, removed=removed, foundings=others, changes=changes)
 
     def emptied(self, home: Home) -> "Reign":
         return Reign(home, frozenset(EXAMPLE_SLOTS), links=self.links, governors=self.governors)

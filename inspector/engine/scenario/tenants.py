@@ -40,6 +40,9 @@ class Empire(Struct, frozen=True):
     def first_difference(self, other: Tenants | None) -> int | None:
         return self.charter.first_difference(other.charter if isinstance(other, Empire) else None)
 
+    def reach_alike(self, other: Tenants | None, turn: int) -> bool:
+        return not isinstance(other, Empire) or self.charter.reach_alike(other.charter, turn)
+
     def census(self, state: State) -> Array | None:
         return take_census(state.tenancy) if state.tenancy else None
 

@@ -68,7 +68,7 @@ class _City(Record, frozen=True, kw_only=True):
     in_disorder: bool
     celebrating: bool
     size_limit: Size | None
-    governed: bool
+    governed: bool = False
     town: Settlement
 
 

@@ -89,9 +89,10 @@ class CityDesk(QObject):
             for place, square in enumerate(squares)
         ]
         what = new[0].name if len(new) == 1 else counted(len(new), "city", "cities")
-        self.desk.awaited_city = new[0].slot
+        self.desk.await_city(new[0].slot)
         foundings = (*reign.foundings, *new)
-        self._put(f"found {what} at turn {turn}", structs.replace(reign, foundings=foundings))
+        reign = structs.replace(reign, foundings=foundings)
+        self.workspace.history.edit(f"found {what} at turn {turn}", "reign", reign, turn=turn)
 
     def found_at_best_sites(self, count: int) -> None:
         if world := self.desk.world:

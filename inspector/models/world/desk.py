@@ -61,8 +61,8 @@ class WorldDesk(QObject):
         self._kept_in_drag = False
         self.survey: WorldSurvey | None = None
         self.square: Square | None = None
-        self.awaited_city: int | None = None
-        """The slot of a city to select as soon as it stands."""
+        self._awaited_city: int | None = None
+        self._stand_in: int | None = None
         self._followed_city: object = None
         self.layers = [LAYERS["natural"]]
         """One, or two side by side."""
@@ -239,8 +239,13 @@ class WorldDesk(QObject):
                 )
         raise InputError(_LAGGING)
 
+    def await_city(self, slot: int | None) -> None:
+        """Select a city as soon as it stands."""
+        self._awaited_city, self._stand_in = slot, None
+
     def _start_afresh(self) -> None:
         """A frame under way belongs to what was open before."""
+        self.await_city(None)
         self._follow_setup()
         self.make()
 
@@ -293,14 +298,21 @@ class WorldDesk(QObject):
     def _show_cities(self, timeline: Timeline) -> None:
         workspace, empire = self.workspace, timeline.plan.tenants
         is_ours = isinstance(empire, Empire) and empire.charter.start == workspace.source.standing
+        selected = workspace.selection
+        if self._stand_in not in (None, selected):
+            self._awaited_city = self._stand_in = None
         if is_ours and timeline.state.tenancy:
             workspace.show_standing(timeline.state.tenancy, timeline.censuses)
         else:
             waiting = standing_without_world(workspace.source, workspace.document, timeline.turn)
             workspace.show_standing(waiting, ())
-        if any(report.city.slot == self.awaited_city for report in self.cities):
-            slot, self.awaited_city = self.awaited_city or 0, None
+        if any(report.city.slot == self._awaited_city for report in self.cities):
+            slot, self._awaited_city, self._stand_in = self._awaited_city or 0, None, None
             workspace.select(slot)
+        elif workspace.selection != selected:
+            # The selected city is not there in this turn, and is selected again when it returns.
+            self._awaited_city = selected if self._awaited_city is None else self._awaited_city
+            self._stand_in = workspace.selection
 
     def _follow_city(self) -> None:
         """A city that is selected on any page brings the selected square with it."""

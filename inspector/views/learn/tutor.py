@@ -31,7 +31,7 @@ class _OwnWork(NamedTuple):
     page: int
     following: Following
     classic: bool
-    dock_widths: list[int]
+    dock_widths: list[int | None]
 
 
 class _Ring(QWidget):
@@ -114,7 +114,7 @@ class Tutor(QToolBar):
         window, workspace = self._window, self._workspace
         if self._own_work is None:
             page, following = window.tabs.currentIndex(), window.follower.mode
-            widths = [dock.width() for dock in window.docks]
+            widths = window.dock_widths()
             self._own_work = _OwnWork(
                 workspace.snapshot(), page, following, workspace.preferences.classic, widths
             )
@@ -138,7 +138,7 @@ class Tutor(QToolBar):
         self._workspace.preferences.classic = classic
         self._window.tabs.setCurrentIndex(page)
         self._window.follower.follow(following)
-        self._window.resizeDocks(self._window.docks, widths, Qt.Orientation.Horizontal)
+        self._window.restore_docks(widths)
 
     def go_to(self, place: int) -> None:
         """Every step starts from a fresh example, so it works whatever came before."""

@@ -279,6 +279,36 @@ def test_a_what_if_stays_and_changes_only_later_turns():
     assert bits(after.state) == bits(played(6, plan.tenants).state)
 
 
+def _decided(kind, turn):
+    reign, first = settled(small(), 2), FIRST_FOUNDED
+    home = reign.foundings[0]
+    if kind == "what-if":
+        return empire(reign.with_changes(turn, (SetBuilding(first, Building.TEMPLE, True),)))
+    if kind == "policy":
+        return empire(reign, programme(moves=(Move(turn, "multiplier_coal_burning", 100),)))
+    if kind == "level":
+        x, y = position_of((home.x, home.y))
+        return empire(reign, None, {f"64x32/7/{x},{y}@{turn}": CitySettings({CRIME: 900})})
+    if kind == "founding":
+        return empire(replace(reign, foundings=(home, replace(reign.foundings[1], turn=turn))))
+    return empire(replace(reign, governors="none") if kind == "governors" else reign)
+
+
+_DECISIONS = st.builds(
+    _decided,
+    st.sampled_from(["what-if", "policy", "level", "founding", "governors", "nothing"]),
+    st.sampled_from([1, 6, 7, 8, 9]),
+)
+
+
+@settings(max_examples=60)
+@given(_DECISIONS, _DECISIONS, st.sampled_from([1, 2, 7, 8, 9, 10]))
+def test_a_revised_run_is_the_run_played_afresh(before, after, turn_in_view):
+    timeline = seek(played(12, before, small()), turn_in_view)
+    revised, fresh = revise(timeline, Plan(tenants=after), 12), played(12, after, small())
+    assert bits((revised.state, revised.censuses)) == bits((fresh.state, fresh.censuses))
+
+
 @settings(max_examples=12)
 @given(st.integers(0, 30), st.integers(1, 8), st.sampled_from(["none", "entertainers"]))
 def test_crowded_cities_stay_sound_and_replay_alike(seed, count, governors):

@@ -72,6 +72,9 @@ class Tenants(Protocol):
     def first_difference(self, other: "Tenants | None") -> int | None:
         """The first turn at which the two may give different worlds."""
 
+    def reach_alike(self, other: "Tenants | None", turn: int) -> bool:
+        """Whether two that agree until a turn also agree in it, up to its orders."""
+
     def settle(self, draft: Draft) -> None:
         """Arrive, after a turn's orders."""
 

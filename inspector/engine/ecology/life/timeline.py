@@ -196,11 +196,13 @@ def revise(timeline: Timeline, plan: Plan, turn: int, progress: Progress = unwat
     fork = timeline.plan.first_difference(plan)
     if fork is None or fork > timeline.last_turn:
         return seek(structs.replace(timeline, plan=plan), turn, progress)
-    kept = tuple(one for one in timeline.kept if one.state.turn <= fork)
+    is_reached_alike = not plan.tenants or plan.tenants.reach_alike(timeline.plan.tenants, fork)
+    shared = fork if is_reached_alike else max(fork - 1, 0)
+    kept = tuple(one for one in timeline.kept if one.state.turn <= shared)
     spacing = timeline.spacing if len(kept) > 1 else _FIRST_SPACING
     played = {name: getattr(timeline, name)[:fork] for name in ("rows", "events", "censuses")}
     shortened = structs.replace(timeline, plan=plan, kept=kept, spacing=spacing, **played)
-    return _play(shortened, _nearest(timeline, min(fork, turn)), turn, progress)
+    return _play(shortened, _nearest(timeline, min(shared, turn)), turn, progress)
 
 
 def follow(
