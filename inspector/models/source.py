@@ -12,6 +12,7 @@ from inspector.formats.civ2.opening import Opened, doubts, open_game
 from inspector.formats.civ2.rules import rules_file
 from inspector.formats.example import example_towns
 from inspector.formats.files import blame
+from inspector.models.memory import release_freed_memory
 
 EXAMPLE = GameFiles("Example empire", None)
 
@@ -88,6 +89,7 @@ def load_source(
 ) -> Source:
     if path is None:
         return rechosen(EXAMPLE, choices, progress)
+    release_freed_memory()
     with blame(path):
         source = _analysed(_choosing(gather(path, choices.rules), choices), progress)
     return structs.replace(source, path=path, choices=choices)

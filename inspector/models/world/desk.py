@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.engine.ecology.layers import LAYERS, Layer
 from inspector.engine.ecology.life.catalogue import LEVELS
+from inspector.engine.ecology.life.layers import LIFE_LAYERS
 from inspector.engine.ecology.life.run import MOST_TURNS, LevelChange, Plan
 from inspector.engine.ecology.life.state import State
 from inspector.engine.ecology.life.timeline import Timeline, is_fork
@@ -353,11 +354,18 @@ class WorldDesk(QObject):
                 self.pictures = {k: p for k, p in self.pictures.items() if k in kept}
             for layer in layers:
                 if layer.key not in self.pictures and layer.values and is_quick(world):
-                    self.pictures[layer.key] = draw_layer(world, layer)
+                    self.pictures[layer.key] = draw_layer(self._source_of(layer, world), layer)
             if missing := [layer for layer in layers if layer.key not in self.pictures]:
                 self._painter.start(partial(draw_layers, world, missing, False))
             self._refine()
         self.pictured.emit()
+
+    def _source_of(self, layer: Layer, world: World) -> World:
+        """A layer of life would otherwise work out turn 0 of an untouched world again."""
+        frame = self.frame
+        return (
+            frame.living if frame and frame.world is world and layer.key in LIFE_LAYERS else world
+        )
 
     def _refine(self) -> None:
         """The natural map is made ready even while it is not shown, since it is slow to draw."""
