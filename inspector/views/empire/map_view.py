@@ -1,9 +1,7 @@
 """The save's own map, with each city marked by its mood."""
 
-from itertools import pairwise
-
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtGui import QPainter
 
 from inspector.engine.empire.game import City, Game
 from inspector.engine.empire.news import is_same_game
@@ -28,7 +26,7 @@ from inspector.views.tile_art import UNEXPLORED, paint_features, paint_ground
 from inspector.views.widgets.basics import Chip, boxed, column, label, row
 from inspector.views.widgets.computed import ComputedView, Request
 from inspector.views.widgets.controls import Choice
-from inspector.views.widgets.map_canvas import MapCanvas, Viewport
+from inspector.views.widgets.map_canvas import MapCanvas, Viewport, bounds_of
 
 _HINT = "Drag to pan, scroll to zoom{}."
 _DETAIL_SCALE = 2 * TILE_PIXELS
@@ -132,12 +130,7 @@ class MapView(ComputedView[MapPicture]):
         sites = [middle(report.city.position) for report in self._cities()]
         if not sites:
             return QRectF(QPointF(), map_size(land))
-        if not land.flat:
-            # Cut the round world open at the widest gap between cities.
-            xs = sorted(site.x() for site in sites)
-            _, west = max(((x - before) % land.width, x) for before, x in pairwise([xs[-1], *xs]))
-            sites = [site + QPointF(land.width * (site.x() < west), 0) for site in sites]
-        return QPolygonF(sites).boundingRect().adjusted(-5, -2.5, 5, 3)
+        return bounds_of(sites, None if land.flat else land.width).adjusted(-5, -2.5, 5, 3)
 
     def _paint_detail(self, painter: QPainter, port: Viewport) -> None:
         few = port.area.width() * port.area.height() <= _MOST_DETAILED_TILES

@@ -6,11 +6,21 @@ on top in screen pixels. Importing this loads pyqtgraph, so do it late.
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPolygonF,
+    QResizeEvent,
+)
 
 from inspector.views.theme import current_theme
 from inspector.views.widgets.basics import ARROWS
@@ -32,6 +42,15 @@ class Viewport(NamedTuple):
 
 
 Overlay = Callable[[QPainter, Viewport], None]
+
+
+def bounds_of(points: Sequence[QPointF], lap: float | None) -> QRectF:
+    """A round world, ``lap`` wide, is cut open at the widest gap between the points."""
+    if lap:
+        xs = sorted(point.x() for point in points)
+        _, west = max(((x - before) % lap, x) for before, x in pairwise([xs[-1], *xs]))
+        points = [point + QPointF(lap * (point.x() < west), 0) for point in points]
+    return QPolygonF(points).boundingRect()
 
 
 class _Surface(pg.GraphicsObject):  # type: ignore[misc]

@@ -1,7 +1,6 @@
 """One view of the world, which hands strokes of the mouse or the keys to the tool in hand."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from operator import itemgetter
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -11,7 +10,7 @@ from inspector.engine.ecology.overlays import Point
 from inspector.engine.empire.world_map import Square, square_of
 from inspector.models.world.desk import WorldDesk
 from inspector.views.widgets.basics import ARROWS
-from inspector.views.widgets.map_canvas import MapCanvas, Viewport
+from inspector.views.widgets.map_canvas import MapCanvas, Viewport, bounds_of
 from inspector.views.world.marks import GOLD, pen
 from inspector.views.world.toolbox import Toolbox
 
@@ -141,15 +140,10 @@ class WorldCanvas(MapCanvas):
             self._toolbox.use("press", self._keyed, self.pixels_per_unit)
 
     def frame_squares(self, squares: Sequence[Square], width: int, least_rows: int) -> None:
-        """The frame leaves out the widest gap between them, which may cross the map's seam."""
-        if not squares:
-            return
-        columns, rows = (sorted(along) for along in zip(*squares, strict=True))
-        gaps = pairwise([*columns, columns[0] + width])
-        last, first = max(gaps, key=lambda gap: gap[1] - gap[0])
-        span = QRectF(first % width, rows[0], (last - first) % width + 1, rows[-1] - rows[0] + 1)
-        margin = max((least_rows - span.height()) / 2, 4)
-        self.frame(span.adjusted(-margin, -margin, margin, margin))
+        if squares:
+            span = bounds_of([QPointF(x + 0.5, y + 0.5) for x, y in squares], width)
+            margin = max((least_rows - span.height()) / 2, 4)
+            self.frame(span.adjusted(-margin, -margin, margin, margin))
 
     def visit(self, x: int, y: int, squares: float) -> None:
         """Put a square in the middle, and zoom in until at most so many rows are in view."""
